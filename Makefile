@@ -1,0 +1,35 @@
+# Settings are in config.mk. `make help` lists the targets.
+
+include config.mk
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules
+
+# `make setup check`: the toolchain is looked at when the makefiles are read, so the other goals wait for a new make.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+include mk/setup.mk
+else
+include mk/toolchain.mk
+include mk/library.mk
+include mk/programs.mk
+include mk/install.mk
+include mk/lint.mk
+
+.PHONY: all clean help
+all: $(LIBRARY)
+
+clean:
+	rm -rf $(BUILDDIR)
+
+help:
+	@echo 'make [setup] [SETTING=value ...] [target]'
+	@echo '  setup     install what the other targets need (Debian)'
+	@echo '  all       the library (the default)'
+	@echo '  demo      run a large interpolation, on the GPU if there is one'
+	@echo '  check     run the tests and the examples'
+	@echo '  perf      run the benchmarks; ARGS="--help" lists their filters'
+	@echo '  compare   run them beside NumPy, GSL, CuPy, PyTorch and JAX'
+	@echo '  install   also: info, lint, format, clean'
+endif

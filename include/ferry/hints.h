@@ -1,0 +1,106 @@
+/* Every compiler hint that Ferry uses, each with a plain C fallback. Not part of the interface. */
+#ifndef FERRY_HINTS_H
+#define FERRY_HINTS_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __GNUC__
+#define FERRY_INLINE static inline __attribute__((always_inline))
+#define FERRY_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define FERRY_ASSUME_ALIGNED(pointer, bytes) __builtin_assume_aligned(pointer, bytes)
+#define FERRY_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define FERRY_PREFETCH(address) __builtin_prefetch(address)
+#define FERRY_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define FERRY_COPY_BYTES __builtin_memcpy /* device code has no C library */
+#else
+#define FERRY_INLINE static inline
+#define FERRY_ALIGNED(bytes)
+#define FERRY_ASSUME_ALIGNED(pointer, bytes) (pointer)
+#define FERRY_RARELY(condition) (condition)
+#define FERRY_PREFETCH(address) ((void)(address))
+#define FERRY_PRINTF(format_at, first_at)
+#define FERRY_COPY_BYTES memcpy
+#endif
+
+#ifdef __clang__
+#define FERRY_UNPREDICTABLE(condition) __builtin_unpredictable(condition)
+#define FERRY_UNROLL _Pragma("unroll")
+#define FERRY_NO_UNROLL _Pragma("nounroll")
+#else
+#define FERRY_UNPREDICTABLE(condition) (condition)
+#define FERRY_UNROLL
+#define FERRY_NO_UNROLL
+#endif
+
+#ifdef FERRY_LIBRARY
+
+/* Copies 1, 2, 4, 8 or 16 bytes, which are aligned to their number, in one access. */
+FERRY_INLINE void ferry_move_packet(void *to, const void *from, size_t bytes)
+{
+#ifdef __GNUC__
+    typedef uint32_t __attribute__((vector_size(16))) sixteen;
+    if (bytes == 16)
+        *(sixteen *)to = *(const sixteen *)from;
+    else if (bytes == 8)
+        *(uint64_t *)to = *(const uint64_t *)from;
+    else if (bytes == 4)
+        *(uint32_t *)to = *(const uint32_t *)from;
+    else if (bytes == 2)
+        *(uint16_t *)to = *(const uint16_t *)from;
+    else
+#endif
+        FERRY_COPY_BYTES(to, from, bytes);
+}
+
+#endif
+
+#if defined(FERRY_LIBRARY) && !defined(FERRY_OFFLOAD_TEXT) /* the library's CPU code alone */
+
+/* Stores 16 aligned bytes past the cache. Other threads see them after ferry_stream_fence. */
+#if defined(__clang__) && defined(__x86_64__)
+#define FERRY_CAN_STREAM 1
+FERRY_INLINE void ferry_stream_16(void *to, const void *from)
+{
+    int64_t __attribute__((vector_size(16))) bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    __builtin_nontemporal_store(bytes, (__typeof__(bytes) *)to);
+}
+FERRY_INLINE void ferry_stream_fence(void) { __builtin_ia32_sfence(); }
+#else
+#define FERRY_CAN_STREAM 0
+FERRY_INLINE void ferry_stream_16(void *to, const void *from) { memcpy(to, from, 16); }
+FERRY_INLINE void ferry_stream_fence(void) {}
+#endif
+
+/* Sets this thread's default floating-point mode and returns the caller's, exception flags included. */
+#if defined(__GNUC__) && defined(__x86_64__)
+typedef unsigned ferry_fp_mode;
+FERRY_INLINE ferry_fp_mode ferry_fp_enter(void)
+{
+    const unsigned standard = 0x1F80, flags = 0x3F, callers = __builtin_ia32_stmxcsr();
+    if ((callers & ~flags) != standard)
+        __builtin_ia32_ldmxcsr(standard);
+    return callers;
+}
+FERRY_INLINE void ferry_fp_leave(ferry_fp_mode callers)
+{
+    if (__builtin_ia32_stmxcsr() != callers)
+        __builtin_ia32_ldmxcsr(callers);
+}
+#else
+#include <fenv.h>
+typedef fenv_t ferry_fp_mode;
+FERRY_INLINE ferry_fp_mode ferry_fp_enter(void)
+{
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    return callers;
+}
+FERRY_INLINE void ferry_fp_leave(ferry_fp_mode callers) { fesetenv(&callers); }
+#endif
+
+#endif
+#endif

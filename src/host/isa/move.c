@@ -1,0 +1,106 @@
+/* Moving elements between layouts, by width. */
+#include "skeleton.h"
+
+enum { SHORT_ROW = 8, TILE_BYTES = 32768 };
+
+FERRY_INLINE void move_row(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count, int64_t width)
+{
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + i * to_step, from + i * from_step, (size_t)width);
+}
+
+/* The steps that are common get loops of their own, which vectorise. */
+FERRY_INLINE void move_rows(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width)
+{
+    for (int64_t row = 0; row < rows; row++) {
+        char *restrict out = to.data + row * to.row_step;
+        const char *restrict in = from.data + row * from.row_step;
+        if (to.column_step != width)
+            move_row(out, to.column_step, in, from.column_step, columns, width);
+        else if (from.column_step == width)
+            memcpy(out, in, (size_t)(columns * width));
+        else if (from.column_step == 0)
+            move_row(out, width, in, 0, columns, width);
+        else if (from.column_step == -width)
+            move_row(out, width, in, -width, columns, width);
+        else
+            move_row(out, width, in, from.column_step, columns, width);
+    }
+}
+
+static ferry_patch transposed(ferry_patch patch)
+{
+    return (ferry_patch){patch.data, patch.row_step, patch.column_step};
+}
+
+void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width)
+{
+    if (columns < SHORT_ROW && columns < rows) {
+        const int64_t longer = rows;
+        to = transposed(to);
+        from = transposed(from);
+        rows = columns;
+        columns = longer;
+    }
+    switch (width) {
+    case 1:
+        move_rows(to, from, columns, rows, 1);
+        break;
+    case 2:
+        move_rows(to, from, columns, rows, 2);
+        break;
+    case 4:
+        move_rows(to, from, columns, rows, 4);
+        break;
+    case 8:
+        move_rows(to, from, columns, rows, 8);
+        break;
+    default:
+        move_rows(to, from, columns, rows, 16);
+    }
+}
+
+/* Only whole cache lines are streamed: a line that gets both kinds of store is written to memory twice. */
+void ferry_stream(void *to, const void *from, int64_t bytes)
+{
+    char *out = to;
+    const char *in = from;
+    int64_t at = ferry_min(bytes, (int64_t)(-(uintptr_t)to % 64));
+    if (at > 0)
+        memcpy(out, in, (size_t)at);
+    for (; at + 64 <= bytes; at += 64)
+        for (int i = 0; i < 64; i += 16)
+            ferry_stream_16(out + at + i, in + at + i);
+    if (at < bytes)
+        memcpy(out + at, in + at, (size_t)(bytes - at));
+}
+
+static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const int64_t width = ferry_width(walk->plan->type[0]);
+    const ferry_patch to = ferry_patch_of(walk->plan, tile, 0);
+    ferry_patch from = ferry_patch_of(walk->plan, tile, 1);
+    if (!walk->streams) {
+        ferry_move(to, from, tile->columns, tile->rows, width);
+        return;
+    }
+    FERRY_ALIGNED(64) char buffer[TILE_BYTES];
+    if (from.column_step != width) {
+        const ferry_patch packed = {buffer, width, tile->columns * width};
+        ferry_move(packed, from, tile->columns, tile->rows, width);
+        from = packed;
+    }
+    for (int64_t row = 0; row < tile->rows; row++)
+        ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, tile->columns * width);
+}
+
+void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    (void)channel, (void)job;
+    const int64_t width = ferry_width(plan->type[0]);
+    const ferry_walk walk = {plan, copy_tile, NULL, TILE_BYTES / width, plan->crossed, ferry_should_stream(plan)};
+    if (plan->rank == 1 && plan->count * width <= TILE_BYTES)
+        copy_tile(&walk, &(ferry_tile){plan->count, 1, {0}});
+    else
+        ferry_walk_tiles(&walk);
+}

@@ -1,0 +1,164 @@
+#include "skeleton.h"
+
+#include "kernels/convert.h"
+
+enum { LONG_ROW = 32 }; /* such a row is worth a call of its own */
+
+FERRY_INLINE void widen_reals(double *restrict to, const char *restrict from, int64_t count, ferry_dtype type)
+{
+    for (int64_t i = 0; i < count; i++)
+        to[i] = ferry_load_real(from + i * ferry_width(type), type);
+}
+
+static void widen(void *restrict to, ferry_dtype working, const void *restrict from, ferry_dtype stored, int64_t count)
+{
+    if (working == FERRY_I64)
+        for (int64_t i = 0; i < count; i++)
+            ((int64_t *)to)[i] = ((const int32_t *)from)[i];
+    else if (stored == FERRY_F32)
+        widen_reals(to, from, count, FERRY_F32);
+    else if (stored == FERRY_F16)
+        widen_reals(to, from, count, FERRY_F16);
+    else
+        widen_reals(to, from, count, stored);
+}
+
+static void narrow(void *restrict to, ferry_dtype stored, const void *restrict from, int64_t count)
+{
+    if (stored == FERRY_I32)
+        for (int64_t i = 0; i < count; i++)
+            ((int32_t *)to)[i] = (int32_t)((const int64_t *)from)[i];
+    else if (stored == FERRY_F32)
+        for (int64_t i = 0; i < count; i++)
+            ((float *)to)[i] = (float)((const double *)from)[i];
+    else
+        for (int64_t i = 0; i < count; i++)
+            ((uint16_t *)to)[i] = (uint16_t)ferry_narrow_real(((const double *)from)[i], FERRY_F16);
+}
+
+static int is_one_run(ferry_patch patch, const ferry_tile *tile, int64_t width)
+{
+    return patch.column_step == width && (tile->rows == 1 || patch.row_step == tile->columns * width);
+}
+
+static ferry_patch as_run(const void *data, const ferry_tile *tile, int64_t width)
+{
+    return (ferry_patch){(char *)data, width, tile->columns * width};
+}
+
+const void *ferry_gather(ferry_host_buffer *buffer, ferry_dtype working, ferry_patch from, ferry_dtype stored,
+                         const ferry_tile *tile)
+{
+    const int64_t width = ferry_width(stored);
+    const int is_run = is_one_run(from, tile, width);
+    if (working == stored && is_run)
+        return from.data;
+    ferry_host_buffer narrow_run;
+    if (!is_run)
+        ferry_move(as_run(working == stored ? buffer : &narrow_run, tile, width), from, tile->columns, tile->rows,
+                   width);
+    if (working != stored)
+        widen(buffer, working, is_run ? (void *)from.data : &narrow_run, stored, tile->columns * tile->rows);
+    return buffer;
+}
+
+void ferry_scatter(ferry_patch to, ferry_dtype stored, const void *run, ferry_dtype working, const ferry_tile *tile,
+                   int streams)
+{
+    const int64_t width = ferry_width(stored), row_bytes = tile->columns * width;
+    ferry_host_buffer narrow_run;
+    if (working != stored) {
+        const int is_direct = !streams && is_one_run(to, tile, width);
+        narrow(is_direct ? (void *)to.data : &narrow_run, stored, run, tile->columns * tile->rows);
+        if (is_direct)
+            return;
+        run = &narrow_run;
+    }
+    if (!streams)
+        ferry_move(to, as_run(run, tile, width), tile->columns, tile->rows, width);
+    for (int64_t row = 0; streams && row < tile->rows; row++)
+        ferry_stream(to.data + row * to.row_step, (const char *)run + row * row_bytes, row_bytes);
+}
+
+typedef struct mapping {
+    const ferry_host_loop *loop;
+    const void *job;
+    const ferry_dtype *working;
+    ferry_channel *channel;
+} mapping;
+
+/* Positions grow through a tile, so only the first of its best scores matters. */
+static void report_best(const ferry_walk *walk, const ferry_tile *tile, const uint64_t *scores)
+{
+    const ferry_channel *channel = ((const mapping *)walk->context)->channel;
+    const ferry_scoring *scoring = &channel->scoring;
+    const ferry_axis *axis = walk->plan->axis;
+    const int64_t count = tile->columns * tile->rows;
+    uint64_t any = 0, best = 0;
+    for (int64_t i = 0; i < count; i++)
+        any |= scores[i];
+    if (ferry_standing(scoring, any, tile->offset[0]) >= ferry_least_so_far(channel->report))
+        return;
+    for (int64_t i = 0; i < count; i++)
+        best = scores[i] > best ? scores[i] : best;
+    if (ferry_standing(scoring, best, tile->offset[0]) >= ferry_least_so_far(channel->report))
+        return;
+    int64_t at = 0;
+    while (scores[at] != best)
+        at++;
+    const int64_t position =
+        tile->offset[0] + at % tile->columns * axis[0].step[0] + at / tile->columns * axis[walk->plan->across].step[0];
+    ferry_raise(channel->report, ferry_standing(scoring, best, position));
+}
+
+static void map_tile(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const mapping *m = walk->context;
+    const ferry_plan *plan = walk->plan;
+    const int64_t count = tile->columns * tile->rows;
+    ferry_host_buffer buffers[FERRY_OPERANDS];
+    const void *in[FERRY_OPERANDS] = {NULL};
+    for (int k = 1; k <= m->loop->inputs; k++)
+        in[k] = ferry_gather(&buffers[k], m->working[k], ferry_patch_of(plan, tile, k), plan->type[k], tile);
+    if (m->loop->finds) {
+        m->loop->run(m->job, count, buffers, in[1], in[2]);
+        report_best(walk, tile, (const uint64_t *)buffers);
+        return;
+    }
+    const ferry_patch out = ferry_patch_of(plan, tile, 0);
+    const int is_direct =
+        !walk->streams && m->working[0] == plan->type[0] && is_one_run(out, tile, ferry_width(plan->type[0]));
+    m->loop->run(m->job, count, is_direct ? (void *)out.data : buffers, in[1], in[2]);
+    if (!is_direct)
+        ferry_scatter(out, plan->type[0], buffers, m->working[0], tile, walk->streams);
+}
+
+/* For operands that need no buffer. */
+static void map_rows(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const mapping *m = walk->context;
+    const ferry_patch out = ferry_patch_of(walk->plan, tile, 0), a = ferry_patch_of(walk->plan, tile, 1);
+    const ferry_patch b = m->loop->inputs == 2 ? ferry_patch_of(walk->plan, tile, 2) : a;
+    for (int64_t row = 0; row < tile->rows; row++)
+        m->loop->run(m->job, tile->columns, out.data + row * out.row_step, a.data + row * a.row_step,
+                     b.data + row * b.row_step);
+}
+
+void ferry_host_map(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    const mapping m = {loop, job, loop->widens ? loop->working : plan->type, channel};
+    ferry_walk walk = {plan, map_rows, &m, 0, loop->nanoseconds, !loop->finds && ferry_should_stream(plan)};
+    int64_t widest = loop->finds ? sizeof(uint64_t) : 1;
+    if (loop->finds || walk.streams || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW))
+        walk.visit = map_tile;
+    for (int k = loop->finds; k <= loop->inputs; k++) {
+        widest = ferry_max(widest, ferry_width(m.working[k]));
+        if (m.working[k] != plan->type[k] || plan->axis[0].step[k] != ferry_width(plan->type[k]))
+            walk.visit = map_tile;
+    }
+    walk.elements = walk.visit == map_tile ? (int32_t)FERRY_BUFFER_BYTES / (int32_t)widest : 2048;
+    if (plan->rank == 1 && plan->count <= walk.elements)
+        walk.visit(&walk, &(ferry_tile){plan->count, 1, {0}});
+    else
+        ferry_walk_tiles(&walk);
+}

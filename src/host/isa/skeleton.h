@@ -1,0 +1,46 @@
+/* The host's loop skeleton. It hands a loop's arithmetic nothing but contiguous runs of its own types: operands that
+ * are strided, transposed or narrower pass through buffers in the first-level cache. */
+#ifndef FERRY_HOST_SKELETON_H
+#define FERRY_HOST_SKELETON_H
+
+#include "host/tiles.h"
+
+/* Each instruction set has its own. */
+#define ferry_move FERRY_ON_TARGET(move)
+#define ferry_stream FERRY_ON_TARGET(stream)
+#define ferry_gather FERRY_ON_TARGET(gather)
+#define ferry_scatter FERRY_ON_TARGET(scatter)
+#define ferry_host_map FERRY_ON_TARGET(host_map)
+
+enum { FERRY_BUFFER_BYTES = 4096 };
+
+typedef struct FERRY_ALIGNED(64) ferry_host_buffer {
+    double bytes[FERRY_BUFFER_BYTES / sizeof(double)];
+} ferry_host_buffer;
+
+/* Copies elements of any width up to 16. */
+void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width);
+/* memcpy past the cache; ferry_stream_fence must follow. */
+void ferry_stream(void *to, const void *from, int64_t bytes);
+
+/* A patch's elements of type `stored` as one run of type `working`: in the buffer, or where they are if they can be. */
+const void *ferry_gather(ferry_host_buffer *buffer, ferry_dtype working, ferry_patch from, ferry_dtype stored,
+                         const ferry_tile *tile);
+void ferry_scatter(ferry_patch to, ferry_dtype stored, const void *run, ferry_dtype working, const ferry_tile *tile,
+                   int streams);
+
+/* `out` is either the same as an input or apart from it. */
+typedef void ferry_host_run(const void *job, int64_t count, void *out, const void *a, const void *b);
+
+typedef struct ferry_host_loop {
+    ferry_host_run *run;
+    int inputs;
+    int widens;                          /* if not, it works in the types that are stored */
+    ferry_dtype working[FERRY_OPERANDS]; /* if so, in these */
+    int finds;                           /* its output is a uint64_t score for each element */
+    double nanoseconds;
+} ferry_host_loop;
+
+void ferry_host_map(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job);
+
+#endif

@@ -1,0 +1,42 @@
+/* Walks a plan in two-dimensional tiles, on as many threads as it is worth. */
+#ifndef FERRY_HOST_TILES_H
+#define FERRY_HOST_TILES_H
+
+#include "host.h"
+
+/* One operand's part of a tile, or a buffer for it. Columns run along the plan's axis 0, and rows along `across`. */
+typedef struct ferry_patch {
+    char *data;
+    int64_t column_step, row_step;
+} ferry_patch;
+
+typedef struct ferry_tile {
+    int64_t columns, rows;
+    int64_t offset[FERRY_OPERANDS]; /* of its first element */
+} ferry_tile;
+
+typedef struct ferry_walk ferry_walk;
+struct ferry_walk {
+    const ferry_plan *plan;
+    void (*visit)(const ferry_walk *walk, const ferry_tile *tile);
+    const void *context;
+    int64_t elements;   /* the most in a tile */
+    double nanoseconds; /* a core's time for an element, beyond moving it */
+    int streams;        /* the output is stored past the cache */
+};
+
+void ferry_walk_tiles(const ferry_walk *walk);
+
+/* Whether an output of that many bytes would only evict what is useful from the cache. */
+static inline int ferry_outgrows_cache(int64_t bytes) { return FERRY_CAN_STREAM && bytes >= 24 << 20; }
+
+/* Whether the plan's output is that large, and has whole cache lines to store. */
+int ferry_should_stream(const ferry_plan *plan);
+
+static inline ferry_patch ferry_patch_of(const ferry_plan *plan, const ferry_tile *tile, int operand)
+{
+    return (ferry_patch){plan->data[operand] + tile->offset[operand], plan->axis[0].step[operand],
+                         plan->axis[plan->across].step[operand]};
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "indexer.h"
+
+enum {
+    FEWEST_BUCKETS = 256,
+    FEWEST_ZONES = 1024,
+    MOST_ZONES = 65536,
+    CROWDED_BUCKETS = 3,                   /* a sample that spans fewer is crowded */
+    TOLERABLE_CROWDS = FERRY_SAMPLES / 16, /* with more crowded samples, the knots get zones */
+    LINEAR = 0,
+    RULER_KINDS = 4 /* the others are logarithmic: about 0, the first knot and the last */
+};
+
+typedef struct survey {
+    const double *ends;
+    double low, high; /* of the finite ones */
+} survey;
+
+ferry_knots ferry_knots_of(const ferry_view *vector, int descending)
+{
+    const int64_t count = vector->shape[0], step = vector->stride[0] * ferry_width(vector->type);
+    if (descending)
+        return (ferry_knots){(const char *)vector->data + (count - 1) * step, -step, count, vector->type};
+    return (ferry_knots){vector->data, step, count, vector->type};
+}
+
+static int bit_length(int64_t n)
+{
+    int bits = 0;
+    while (n >> bits)
+        bits++;
+    return bits;
+}
+
+/* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost. */
+int ferry_index_pays(int device, int64_t knots, int64_t queries)
+{
+    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 10000000, cost_per_knot = 16;
+    return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
+           queries * (bit_length(knots) + 2) > fixed_cost + cost_per_knot * knots;
+}
+
+static survey survey_of(const double *ends)
+{
+    survey s = {ends, DBL_MAX, -DBL_MAX};
+    for (int i = 0; i < 2 * FERRY_SAMPLES; i++) {
+        s.low = ends[i] < s.low && ends[i] >= -DBL_MAX ? ends[i] : s.low;
+        s.high = ends[i] > s.high && ends[i] <= DBL_MAX ? ends[i] : s.high;
+    }
+    if (s.low > s.high)
+        s.low = s.high = 0;
+    return s;
+}
+
+static ferry_ruler logarithmic_ruler(const survey *s, double origin, uint32_t keys)
+{
+    /* The ruler turns linear inside the sample nearest the origin, or where t would overflow. */
+    const double farthest = ferry_clamp(fmax(s->high - origin, origin - s->low), 1e-290, 1e307);
+    double nearest = farthest;
+    for (int i = 0; i < 2 * FERRY_SAMPLES; i++)
+        if (s->ends[i] != origin && fabs(s->ends[i] - origin) < nearest)
+            nearest = fabs(s->ends[i] - origin);
+    const double scale = 1 / fmax(nearest, fmax(farthest * 1e-300, 1e-300));
+    const double low = ferry_clamp(s->low - origin, -farthest, farthest) * scale;
+    const double high = ferry_clamp(s->high - origin, -farthest, farthest) * scale;
+    const double slack = fmin(1, (high - low) / fmax(fabs(low), fabs(high))) / 8;
+    ferry_ruler ruler = {origin, scale, low - (fabs(low) + 1) * slack, high + (fabs(high) + 1) * slack, 0, 0};
+
+    const int64_t one = (int64_t)ferry_bits(1.0);
+    const int64_t bottom = ((int64_t)ferry_bits(fabs(ruler.low) + 1) - one) * (ruler.low < 0 ? -1 : 1);
+    const int64_t top = ((int64_t)ferry_bits(fabs(ruler.high) + 1) - one) * (ruler.high < 0 ? -1 : 1);
+    while (((uint64_t)top - (uint64_t)bottom) >> ruler.shift >= keys)
+        ruler.shift++;
+    ruler.zero = 0 - ferry_measure(&ruler, -INFINITY);
+    return ruler;
+}
+
+/* Its keys run from 0 to at most `keys`. */
+static ferry_ruler ruler_of_kind(const survey *s, int kind, uint32_t keys, uint32_t margin)
+{
+    const double origins[RULER_KINDS] = {0, 0, s->low, s->high};
+    return kind == LINEAR ? ferry_linear_ruler(s->low, s->high, 0, keys, margin)
+                          : logarithmic_ruler(s, origins[kind], keys);
+}
+
+static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_bits)
+{
+    int crowds = 0;
+    for (const double *ends = s->ends; ends < s->ends + 2 * FERRY_SAMPLES; ends += 2) {
+        const uint32_t buckets = (ferry_measure(ruler, ends[1]) - ferry_measure(ruler, ends[0])) >> low_bits;
+        crowds += ends[0] < ends[1] && buckets < CROWDED_BUCKETS;
+    }
+    return crowds;
+}
+
+ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int buckets_per_knot)
+{
+    const ferry_sample_job sampling = {*knots, site->mailbox->values};
+    ferry_each(site, FERRY_LOOP_sample_knots, FERRY_SAMPLES, &sampling);
+    const survey s = survey_of(sampling.ends);
+
+    /* The top key has a bucket of its own, and the entry after that one closes its span. */
+    const int64_t buckets = ferry_max(FEWEST_BUCKETS, knots->count * buckets_per_knot);
+    const uint32_t low_bits = (uint32_t)(31 - bit_length(buckets + 2)), keys = (uint32_t)buckets << low_bits;
+    ferry_index_design design = {{*knots, {.low_bits = low_bits}, keys / (uint32_t)knots->count}, buckets + 2, 0, 0};
+
+    int best = LINEAR, fewest = FERRY_SAMPLES + 1;
+    for (int kind = LINEAR; kind < RULER_KINDS && fewest > 1 && (kind == LINEAR || s.low < s.high); kind++) {
+        const ferry_ruler ruler = ruler_of_kind(&s, kind, keys, UINT32_C(3) << (low_bits - 1));
+        const int crowds = count_crowds(&s, &ruler, low_bits);
+        if (crowds < fewest) {
+            best = kind;
+            fewest = crowds;
+            design.job.index.ruler = ruler;
+        }
+    }
+    if (fewest > TOLERABLE_CROWDS) {
+        design.zones = ferry_max(FEWEST_ZONES, ferry_min(knots->count / 4, MOST_ZONES));
+        design.job.index.ruler = ruler_of_kind(&s, best, (uint32_t)design.zones - 1, 0);
+    }
+    design.bytes = design.zones * (int64_t)sizeof(ferry_ruler) + design.buckets * (int64_t)sizeof(uint32_t);
+    design.bytes = ferry_divide_up(design.bytes, 32) * 32;
+    return design;
+}
+
+ferry_index ferry_build_index(ferry_site *site, const ferry_index_design *design, void *memory)
+{
+    ferry_index_job job = design->job;
+    job.index.zones = design->zones ? memory : NULL;
+    job.index.entries = (const uint32_t *)((ferry_ruler *)memory + design->zones);
+    ferry_each(site, FERRY_LOOP_build_zones, design->zones, &job);
+    ferry_each(site, FERRY_LOOP_build_entries, design->buckets, &job);
+    return job.index;
+}

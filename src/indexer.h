@@ -1,0 +1,24 @@
+/* Designs and builds the index of <ferry/index.h>, where the knots live. */
+#ifndef FERRY_INDEXER_H
+#define FERRY_INDEXER_H
+
+#include "call.h"
+#include "kernels/knots.h"
+
+enum { FERRY_MOST_INDEXED_KNOTS = 1 << 27 };
+
+typedef struct ferry_index_design {
+    ferry_index_job job;
+    int64_t buckets, zones; /* how many entries and zone rulers there are */
+    int64_t bytes;          /* a multiple of 32 */
+} ferry_index_design;
+
+ferry_knots ferry_knots_of(const ferry_view *vector, int descending);
+/* Whether building an index and using it is faster than bisecting. */
+int ferry_index_pays(int device, int64_t knots, int64_t queries);
+/* Samples the knots, and chooses the ruler that spreads them best. There is at least one. */
+ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int buckets_per_knot);
+/* `memory` is at the site, and holds design->bytes. */
+ferry_index ferry_build_index(ferry_site *site, const ferry_index_design *design, void *memory);
+
+#endif

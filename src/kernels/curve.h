@@ -1,0 +1,129 @@
+/* A curve is a table still in the caller's arrays. A few queries are answered from it; for more it becomes the rows of
+ * a ferry_lookup. Both number their intervals as ferry_location does. */
+#ifndef FERRY_KERNELS_CURVE_H
+#define FERRY_KERNELS_CURVE_H
+
+#include "report.h"
+#include "search.h"
+
+#include <ferry/lookup.h>
+
+typedef struct ferry_numbered_knot {
+    double x;
+    int64_t number; /* in the caller's order, and so of its value */
+} ferry_numbered_knot;
+
+typedef struct ferry_curve {
+    ferry_knots knots;
+    const char *values;
+    const ferry_numbered_knot *order; /* the knots of a periodic table, which were sorted; else NULL */
+    int64_t value_step, column_step;
+    double period;
+    double fill[2][2]; /* [left, right][real, imaginary] */
+    uint8_t mode[2];
+    uint8_t part_type, is_complex;
+    int32_t columns; /* a complex one counts twice */
+} ferry_curve;
+
+typedef struct ferry_curve_job {
+    ferry_curve curve;
+    ferry_report *report;
+    int64_t column;
+} ferry_curve_job;
+
+typedef struct ferry_rows_job {
+    ferry_curve curve;
+    ferry_pair *rows;
+} ferry_rows_job;
+
+#pragma omp declare target
+
+FERRY_INLINE double ferry_curve_value(const ferry_curve *curve, int64_t knot, int64_t column)
+{
+    const int64_t row = curve->order ? curve->order[knot].number : knot, part = column & curve->is_complex;
+    const char *value = curve->values + row * curve->value_step + (column >> curve->is_complex) * curve->column_step;
+    return ferry_load_real(value + part * ferry_width(curve->part_type), curve->part_type);
+}
+
+FERRY_INLINE ferry_edge_mode ferry_curve_mode(const ferry_curve *curve, int64_t interval)
+{
+    return interval < 0 ? curve->mode[0] : interval == curve->knots.count ? curve->mode[1] : FERRY_EXTRAPOLATE;
+}
+
+FERRY_INLINE ferry_segment ferry_curve_segment(const ferry_curve *curve, int64_t interval, int64_t column)
+{
+    const int64_t last = curve->knots.count - 1, near = interval < 0 ? 0 : interval < last ? interval : last;
+    const ferry_edge_mode mode = ferry_curve_mode(curve, interval);
+    const int is_level = mode != FERRY_EXTRAPOLATE || interval == last || last == 0;
+    const int64_t far = is_level ? near : near < last ? near + 1 : near - 1;
+    ferry_segment segment = {ferry_knot(&curve->knots, near), ferry_knot(&curve->knots, far),
+                             ferry_curve_value(curve, near, column), ferry_curve_value(curve, far, column)};
+    /* Constant subscripts keep a device's copy of the curve in registers. */
+    const double left = column & curve->is_complex ? curve->fill[0][1] : curve->fill[0][0];
+    const double right = column & curve->is_complex ? curve->fill[1][1] : curve->fill[1][0];
+    if (mode == FERRY_FILL || mode == FERRY_FAIL)
+        segment.f0 = mode == FERRY_FAIL ? FERRY_NAN : interval < 0 ? left : right;
+    return segment;
+}
+
+/* The value at an x that is not NaN, with that many knots not above it. */
+FERRY_INLINE double ferry_curve_after(const ferry_curve_job *job, double x, int64_t count)
+{
+    const ferry_curve *curve = &job->curve;
+    const int64_t interval = count - !(count == curve->knots.count && x > ferry_knot(&curve->knots, count - 1));
+    if (FERRY_RARELY(ferry_curve_mode(curve, interval) == FERRY_FAIL))
+        ferry_raise(job->report, 0);
+    return ferry_blend(ferry_curve_segment(curve, interval, job->column), x, curve->is_complex, 0);
+}
+
+FERRY_INLINE double ferry_interp_curve(const ferry_curve_job *job, double x)
+{
+    const ferry_knots *knots = &job->curve.knots;
+    if (job->curve.period != 0)
+        x = ferry_wrap(x, job->curve.period);
+    if (FERRY_RARELY(x != x))
+        return ferry_blend_nan(job->curve.is_complex, job->column);
+    return ferry_curve_after(job, x, ferry_bisect_real(knots, ferry_all_knots(knots), x, FERRY_RIGHT));
+}
+
+FERRY_INLINE double ferry_interp_curve_at(const ferry_curve_job *job, double x, int64_t count)
+{
+    const ferry_knots *knots = &job->curve.knots;
+    if (FERRY_RARELY(count < 0 || count > knots->count))
+        ferry_raise(job->report, 0);
+    const int brackets = count > 0 && count < knots->count && job->curve.period == 0 &&
+                         ferry_knot(knots, count - 1) <= x && x < ferry_knot(knots, count);
+    return brackets ? ferry_curve_after(job, x, count) : ferry_interp_curve(job, x);
+}
+
+/* A slope that cannot be trusted is stored as NaN, which sends its queries to the rules. A level segment's is the zero
+ * whose product with the offset is -0, since only that leaves every f0 as it is. */
+FERRY_INLINE double ferry_stored_slope(ferry_segment segment, int64_t interval, int is_complex)
+{
+    const double slope = ferry_slope(segment, is_complex);
+    if (segment.x0 == segment.x1)
+        return interval < 0 ? 0.0 : -0.0;
+    return ferry_overflows(segment, slope) ? FERRY_NAN : slope;
+}
+
+/* An item is one column of one row. */
+FERRY_INLINE void ferry_build_rows(const ferry_rows_job *job, int64_t begin, int64_t end)
+{
+    const int64_t columns = job->curve.columns;
+    int64_t row = begin / columns, column = begin % columns;
+    for (int64_t item = begin; item < end; item++) {
+        const ferry_segment segment = ferry_curve_segment(&job->curve, row - 1, column);
+        ferry_pair *pairs = job->rows + row * (columns + 1);
+        if (column == 0)
+            pairs[0] = (ferry_pair){segment.x0, segment.x1};
+        pairs[1 + column] = (ferry_pair){segment.f0, ferry_stored_slope(segment, row - 1, job->curve.is_complex)};
+        if (++column == columns) {
+            column = 0;
+            row++;
+        }
+    }
+}
+
+#pragma omp end declare target
+
+#endif

@@ -1,0 +1,133 @@
+/* Knots as the caller gave them, and building the index over them that <ferry/index.h> describes. */
+#ifndef FERRY_KERNELS_KNOTS_H
+#define FERRY_KERNELS_KNOTS_H
+
+#include "convert.h"
+
+#include <ferry/index.h>
+
+#include <float.h>
+
+/* Ascending: a descending vector is read from its end. */
+typedef struct ferry_knots {
+    const char *data;
+    int64_t step, count;
+    ferry_dtype type;
+} ferry_knots;
+
+enum { FERRY_SAMPLES = 64, FERRY_SAMPLE_GAPS = 4 };
+
+typedef struct ferry_sample_job {
+    ferry_knots knots;
+    double *ends; /* two for each sample */
+} ferry_sample_job;
+
+typedef struct ferry_index_job {
+    ferry_knots knots;
+    ferry_index index;
+    uint32_t keys_per_knot;
+} ferry_index_job;
+
+#pragma omp declare target
+
+FERRY_INLINE double ferry_knot(const ferry_knots *knots, int64_t i)
+{
+    return ferry_load_real(knots->data + i * knots->step, knots->type);
+}
+
+/* Samples are short runs of knots, spread from the first knot to the last. */
+FERRY_INLINE void ferry_sample_knots(const ferry_sample_job *job, int64_t begin, int64_t end)
+{
+    const int64_t last = job->knots.count - 1, gaps = last < FERRY_SAMPLE_GAPS ? last : FERRY_SAMPLE_GAPS;
+    for (int64_t sample = begin; sample < end; sample++) {
+        const int64_t first = sample * (last - gaps) / (FERRY_SAMPLES - 1);
+        job->ends[2 * sample] = ferry_knot(&job->knots, first);
+        job->ends[2 * sample + 1] = ferry_knot(&job->knots, first + gaps);
+    }
+}
+
+/* NaN goes to the top. */
+FERRY_INLINE double ferry_clamp(double x, double low, double high) { return x < low ? low : x < high ? x : high; }
+
+/* Spreads the keys from `first` to `first + keys` evenly over low to high, but for a margin on each side that keeps
+ * outside queries away from the end knots. */
+FERRY_INLINE ferry_ruler ferry_linear_ruler(double low, double high, uint32_t first, uint32_t keys, uint32_t margin)
+{
+    const double key = 0x1p-32, inside = (keys - 2 * margin) * key;
+    const double origin = ferry_clamp(low, -DBL_MAX, DBL_MAX), half_range = high / 2 - origin / 2;
+    const double scale = ferry_clamp(inside / 2 / half_range, DBL_MIN, DBL_MAX);
+    const ferry_ruler ruler = {origin, scale, -(margin * key), inside + margin * key, first + margin, 52 - 32};
+    return ruler;
+}
+
+FERRY_INLINE uint32_t ferry_knot_key(const ferry_knots *knots, const ferry_index *index, int64_t i)
+{
+    return i < knots->count ? ferry_key(index, ferry_knot(knots, i)) : UINT32_MAX;
+}
+
+/* The first knot from the span on whose key is at least `key`. */
+FERRY_INLINE int64_t ferry_first_with_key(const ferry_knots *knots, const ferry_index *index, ferry_span span,
+                                          uint32_t key)
+{
+    while (span.count > 0)
+        span = ferry_halve(span, ferry_knot_key(knots, index, ferry_middle(span)) < key);
+    return span.first;
+}
+
+/* Each zone gets keys in proportion to its knots, and spreads them over just the range that those knots cover. */
+FERRY_INLINE void ferry_build_zones(const ferry_index_job *job, int64_t begin, int64_t end)
+{
+    const ferry_knots *knots = &job->knots;
+    const ferry_span all = {0, knots->count};
+    ferry_index coarse = job->index;
+    coarse.zones = NULL;
+    int64_t first = ferry_first_with_key(knots, &coarse, all, (uint32_t)begin);
+    for (int64_t zone = begin; zone < end; zone++) {
+        int64_t next = first;
+        if (ferry_knot_key(knots, &coarse, first) <= zone)
+            next = ferry_first_with_key(knots, &coarse, (ferry_span){first, all.count - first}, (uint32_t)zone + 1);
+        const uint32_t first_key = (uint32_t)first * job->keys_per_knot;
+        ((ferry_ruler *)job->index.zones)[zone] =
+            next == first ? ferry_linear_ruler(0, 1, first_key, 0, 0)
+                          : ferry_linear_ruler(ferry_knot(knots, first), ferry_knot(knots, next - 1), first_key,
+                                               (uint32_t)(next - first) * job->keys_per_knot, job->keys_per_knot / 2);
+        first = next;
+    }
+}
+
+/* The same search for a knot that is probably near: doubles its reach, then bisects. */
+FERRY_INLINE int64_t ferry_gallop_to_key(const ferry_knots *knots, const ferry_index *index, int64_t from, uint32_t key)
+{
+    int64_t reach = 1;
+    for (; ferry_knot_key(knots, index, from + reach - 1) < key; reach *= 2)
+        from += reach;
+    return ferry_first_with_key(knots, index, (ferry_span){from, reach - 1}, key);
+}
+
+/* Whatever the knots hold, no entry counts more of them than there are. */
+FERRY_INLINE void ferry_build_entries(const ferry_index_job *job, int64_t begin, int64_t end)
+{
+    const ferry_knots *knots = &job->knots;
+    const ferry_index *index = &job->index;
+    const uint32_t shift = index->low_bits;
+    int64_t knot = ferry_first_with_key(knots, index, (ferry_span){0, knots->count}, (uint32_t)begin << shift);
+    uint32_t key = ferry_knot_key(knots, index, knot);
+    for (int64_t bucket = begin; bucket < end; bucket++) {
+        const uint32_t next_bucket = (uint32_t)(bucket + 1) << shift;
+        uint32_t entry = (uint32_t)knot << shift;
+        if (key < next_bucket) {
+            entry |= ~key & ferry_low_mask(index);
+            key = ferry_knot_key(knots, index, ++knot);
+        }
+        if (key < next_bucket) {
+            entry |= FERRY_CROWDED;
+            knot = ferry_gallop_to_key(knots, index, knot + 1, next_bucket);
+            key = ferry_knot_key(knots, index, knot);
+        }
+        ((uint32_t *)index->entries)[bucket] = entry;
+    }
+}
+
+#pragma omp end declare target
+
+#endif

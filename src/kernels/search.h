@@ -1,0 +1,61 @@
+/* Counting the knots before one query. */
+#ifndef FERRY_KERNELS_SEARCH_H
+#define FERRY_KERNELS_SEARCH_H
+
+#include "knots.h"
+
+typedef struct ferry_search_job {
+    ferry_knots knots;
+    ferry_index index;
+    ferry_side side;
+} ferry_search_job;
+
+#pragma omp declare target
+
+FERRY_INLINE ferry_span ferry_all_knots(const ferry_knots *knots) { return (ferry_span){0, knots->count}; }
+
+/* NaN sorts last. */
+FERRY_INLINE int64_t ferry_bisect_real(const ferry_knots *knots, ferry_span span, double x, ferry_side side)
+{
+    if (FERRY_RARELY(x != x) && side == FERRY_RIGHT)
+        return span.first + (span.count > 0 ? span.count : 0);
+    /* One comparison for every case: a knot is below x if it is not above x's predecessor. */
+    if (side == FERRY_LEFT && x == -INFINITY)
+        return span.first;
+    if (side == FERRY_LEFT)
+        x = x != x ? INFINITY : x == 0 ? -0x1p-1074 : ferry_from_bits(ferry_bits(x) + (x < 0 ? 1 : UINT64_MAX));
+    while (span.count > 0)
+        span = ferry_halve(span, ferry_knot(knots, ferry_middle(span)) <= x);
+    return span.first;
+}
+
+FERRY_INLINE int64_t ferry_bisect_integer(const ferry_knots *knots, ferry_span span, int64_t x, ferry_side side)
+{
+    if (side == FERRY_LEFT && x == INT64_MIN)
+        return span.first;
+    x -= side == FERRY_LEFT;
+    while (span.count > 0)
+        span = ferry_halve(span, ferry_load_integer(knots->data + ferry_middle(span) * knots->step, knots->type) <= x);
+    return span.first;
+}
+
+FERRY_INLINE int64_t ferry_search_real(const ferry_search_job *job, double x)
+{
+    const uint32_t key = ferry_key(&job->index, x), probe = ferry_probe(&job->index, key);
+    if (FERRY_RARELY(!ferry_probe_is_sure(&job->index, probe)))
+        return ferry_bisect_real(&job->knots, ferry_bucket_span(&job->index, key), x, job->side);
+    return ferry_probe_count(&job->index, probe);
+}
+
+/* Integers that round to one double share a key, and are then told apart as integers. */
+FERRY_INLINE int64_t ferry_search_integer(const ferry_search_job *job, int64_t x)
+{
+    const uint32_t key = ferry_key(&job->index, (double)x), probe = ferry_probe(&job->index, key);
+    if (FERRY_RARELY(!ferry_probe_is_sure(&job->index, probe)))
+        return ferry_bisect_integer(&job->knots, ferry_bucket_span(&job->index, key), x, job->side);
+    return ferry_probe_count(&job->index, probe);
+}
+
+#pragma omp end declare target
+
+#endif

@@ -1,0 +1,104 @@
+/* One query in a prepared table: <ferry/lookup.h>, with the shortcuts and reports that batched calls add. */
+#ifndef FERRY_KERNELS_TABLE_H
+#define FERRY_KERNELS_TABLE_H
+
+#include "report.h"
+
+#include <ferry/lookup.h>
+
+typedef struct ferry_table_job {
+    ferry_lookup lookup;
+    /* For one column on a device, past its first cache: for each two buckets, a copy of the row at their middle. Most
+     * queries then touch one sector of memory, not two. */
+    const ferry_pair *cells;
+    ferry_report *report;
+    uint8_t fails[2]; /* left, right */
+} ferry_table_job;
+
+/* The plan's output is the first column. The two parts of a complex column lie next to each other. */
+typedef struct ferry_columns_job {
+    ferry_table_job table;
+    int32_t first, count;
+    int64_t column_step; /* in the output */
+} ferry_columns_job;
+
+#pragma omp declare target
+
+FERRY_INLINE void ferry_build_cells(const ferry_table_job *job, int64_t begin, int64_t end)
+{
+    const ferry_index *index = &job->lookup.index;
+    for (int64_t cell = begin; cell < end; cell++) {
+        const int64_t below = ferry_probe_count(index, index->entries[2 * cell + 1]);
+        FERRY_COPY_BYTES(FERRY_ASSUME_ALIGNED(job->cells + 2 * cell, 16), ferry_lookup_row(&job->lookup, below - 1),
+                         2 * sizeof(ferry_pair));
+    }
+}
+
+/* Whether x is strictly inside a row of one column, and the row's value there if so. */
+FERRY_INLINE int ferry_row_serves(const ferry_pair *row, double x, double *f)
+{
+    const ferry_pair ends = row[0], line = row[1];
+    *f = line.second * (x - ends.first) + line.first;
+    return (ends.first < x) & (x < ends.second) & (*f == *f);
+}
+
+FERRY_INLINE void ferry_report_outside(const ferry_table_job *job, ferry_location at)
+{
+    if ((job->fails[0] && at.interval < 0) || (job->fails[1] && at.interval == job->lookup.knots && at.x == at.x))
+        ferry_raise(job->report, 0);
+}
+
+/* A failing edge gives NaN, so only NaN needs a second look. */
+FERRY_INLINE double ferry_evaluate_only_column(const ferry_table_job *job, ferry_location at)
+{
+    ferry_lookup lookup = job->lookup;
+    lookup.columns = 1;
+    lookup.is_complex = lookup.zero = 0;
+    const double f = ferry_evaluate(&lookup, at, 0);
+    if (FERRY_RARELY(f != f))
+        ferry_report_outside(job, at);
+    return f;
+}
+
+FERRY_INLINE double ferry_interp_table(const ferry_table_job *job, double x)
+{
+    ferry_lookup lookup = job->lookup;
+    lookup.columns = 1;
+    if (job->cells) {
+        double f;
+        const double reduced = lookup.period != 0 ? ferry_wrap(x, lookup.period) : x;
+        const int64_t cell = ferry_key(&lookup.index, reduced) >> lookup.index.low_bits >> 1;
+        if (ferry_row_serves(FERRY_ASSUME_ALIGNED(job->cells + 2 * cell, 16), reduced, &f))
+            return f;
+    }
+    return ferry_evaluate_only_column(job, ferry_locate(&lookup, x));
+}
+
+/* The table has rows but no index, and no period. */
+FERRY_INLINE double ferry_interp_table_at(const ferry_table_job *job, double x, int64_t count)
+{
+    ferry_lookup lookup = job->lookup;
+    lookup.columns = 1;
+    double f;
+    if (FERRY_RARELY(count < 0 || count > lookup.knots))
+        ferry_raise(job->report, 0);
+    else if (ferry_row_serves(ferry_lookup_row(&lookup, count - 1), x, &f))
+        return f;
+    /* On a knot or outside the table, a count that is right still leaves nothing to search. */
+    const int is_right = count >= 0 && count <= lookup.knots &&
+                         (count == 0 || ferry_lookup_row(&lookup, count - 1)->first <= x) &&
+                         (count == lookup.knots || x < ferry_lookup_row(&lookup, count)->first);
+    const ferry_span span = {is_right ? count : 0, is_right ? 0 : lookup.knots};
+    return ferry_evaluate_only_column(job, ferry_location_in(&lookup, ferry_settle_interval(&lookup, x, span), x));
+}
+
+/* Where a column lies in the output, from the first one. */
+FERRY_INLINE int64_t ferry_column_offset(const ferry_columns_job *job, int64_t column, int64_t part_width)
+{
+    const uint32_t is_complex = job->table.lookup.is_complex;
+    return (column >> is_complex) * job->column_step + (column & is_complex) * part_width;
+}
+
+#pragma omp end declare target
+
+#endif

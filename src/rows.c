@@ -1,0 +1,61 @@
+#include "rows.h"
+
+static int64_t bytes_of_rows(const ferry_curve *curve)
+{
+    const int64_t pairs = (curve->knots.count + 2) * (curve->columns + 1);
+    return ferry_divide_up(pairs, 2) * 2 * (int64_t)sizeof(ferry_pair);
+}
+
+ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, int with_index)
+{
+    ferry_rows_design design = {.bytes = bytes_of_rows(curve)};
+    if (!with_index)
+        return design;
+    /* More buckets settle more queries at once, as long as they stay in a cache. */
+    const int is_large = curve->knots.count > ferry_tune("LARGE", 4096);
+    design.index = ferry_design_index(site, &curve->knots, is_large ? ferry_tune("LB", 4) : ferry_tune("B", 8));
+    if (is_large && curve->columns == 1 && site->channel.device != FERRY_HOST && ferry_tune("CELLS", 1))
+        design.cells = design.index.buckets / 2;
+    design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;
+    return design;
+}
+
+void ferry_refill_rows(ferry_site *site, const ferry_rows_design *design, const ferry_curve *curve,
+                       const ferry_table_job *table)
+{
+    const ferry_rows_job job = {*curve, (ferry_pair *)table->lookup.rows};
+    ferry_each(site, FERRY_LOOP_build_rows, (curve->knots.count + 2) * curve->columns, &job);
+    ferry_each(site, FERRY_LOOP_build_cells, design->cells, table);
+}
+
+ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *design, const ferry_curve *curve,
+                                   void *memory)
+{
+    ferry_pair *cells = (ferry_pair *)((char *)memory + bytes_of_rows(curve));
+    ferry_table_job table = {.lookup = {.knots = (int32_t)curve->knots.count,
+                                        .columns = curve->columns,
+                                        .period = curve->period,
+                                        .rows = memory,
+                                        .is_complex = curve->is_complex},
+                             .cells = design->cells ? cells : NULL,
+                             .fails = {curve->mode[0] == FERRY_FAIL, curve->mode[1] == FERRY_FAIL}};
+    if (design->index.buckets)
+        table.lookup.index = ferry_build_index(site, &design->index, cells + 2 * design->cells);
+    ferry_refill_rows(site, design, curve, &table);
+    return table;
+}
+
+void ferry_evaluate_rows(ferry_site *site, const ferry_table_job *table, const ferry_view *out, const ferry_view *x,
+                         int64_t first, int64_t count, int64_t column_stride)
+{
+    const uint32_t is_complex = table->lookup.is_complex;
+    ferry_columns_job job = {*table, (int32_t)first << is_complex, (int32_t)count << is_complex,
+                             column_stride * ferry_width(out->type)};
+    job.table.report = site->channel.report;
+    if (table->lookup.columns == 1) {
+        ferry_map(site, FERRY_LOOP_interp_table, out, x, NULL, &job.table);
+    } else {
+        const ferry_view parts = is_complex ? ferry_real(*out) : *out;
+        ferry_map(site, FERRY_LOOP_interp_columns, &parts, x, NULL, &job);
+    }
+}

@@ -1,0 +1,41 @@
+/* The front door of ferry_searchsorted. */
+#include "indexer.h"
+#include "inspect.h"
+#include "kernels/search.h"
+
+enum { KEY_TYPES = FERRY_ONLY(FERRY_F32) | FERRY_ONLY(FERRY_F64) | FERRY_INDICES };
+
+static void search(ferry_call *call, const ferry_view *out, const ferry_view *x, const ferry_view *knots,
+                   ferry_side side)
+{
+    const int integers = ferry_is_in(x->type, FERRY_INDICES) && ferry_is_in(knots->type, FERRY_INDICES);
+    ferry_search_job job = {.knots = ferry_knots_of(knots, 0), .side = side};
+    ferry_loop_id loop = integers ? FERRY_LOOP_bisect_integers : FERRY_LOOP_bisect_reals;
+    if (ferry_index_pays(call->device, job.knots.count, ferry_count(x))) {
+        const ferry_index_design design = ferry_design_index(&call->site, &job.knots, ferry_tune("SB", 8));
+        void *memory = ferry_try_scratch(call, design.bytes, call->device);
+        if (memory) {
+            job.index = ferry_build_index(&call->site, &design, memory);
+            loop = integers ? FERRY_LOOP_search_integers : FERRY_LOOP_search_reals;
+        }
+    }
+    ferry_map(&call->site, loop, out, x, NULL, &job);
+}
+
+ferry_status ferry_searchsorted(ferry_view out, ferry_view x, ferry_view knots, ferry_side side)
+{
+    ferry_call call;
+    ferry_begin(&call, __func__);
+    ferry_admit(&call, "out", &out, FERRY_OUTPUT, FERRY_INDICES);
+    ferry_admit(&call, "x", &x, FERRY_PAIRED, KEY_TYPES);
+    ferry_admit(&call, "knots", &knots, FERRY_SIDE, KEY_TYPES);
+    if (ferry_require_rank(&call, "knots", &knots, 1) && out.type == FERRY_I32 && knots.shape[0] > INT32_MAX)
+        ferry_reject(&call, FERRY_BAD_ARGUMENT, "out is i32, which cannot count %" PRId64 " knots", knots.shape[0]);
+    if (side != FERRY_LEFT && side != FERRY_RIGHT)
+        ferry_reject(&call, FERRY_BAD_ARGUMENT, "side is %d, but needs to be FERRY_LEFT or FERRY_RIGHT", (int)side);
+    if (ferry_ready(&call))
+        ferry_require_ascending(&call, "knots", &knots);
+    if (ferry_is_ok(&call))
+        search(&call, &out, &x, &knots, side);
+    return ferry_end(&call);
+}

@@ -1,0 +1,45 @@
+/* A site is the host or a device, made ready to run loops and to hear what they find. It serves one thread. */
+#ifndef FERRY_SITE_H
+#define FERRY_SITE_H
+
+#include "loops.h"
+#include "scratch.h"
+
+enum { FERRY_MAILBOX_VALUES = 128 };
+
+/* Host memory that the site's loops can write. */
+typedef struct ferry_mailbox {
+    double values[FERRY_MAILBOX_VALUES];
+    int raised;
+} ferry_mailbox;
+
+typedef struct ferry_site {
+    ferry_channel channel;
+    ferry_loop *const *loops;
+    ferry_mailbox *mailbox;
+    ferry_scratch ends;       /* a device's report, axes and mailbox */
+    ferry_report host_report; /* and the host's */
+    ferry_mailbox host_mailbox;
+} ferry_site;
+
+/* Returns 0 if there is no memory. An open site must stay at its address. */
+int ferry_open_site(ferry_site *site, int device);
+void ferry_close_site(ferry_site *site);
+
+static inline void ferry_run(ferry_site *site, ferry_loop_id loop, const ferry_plan *plan, const void *job)
+{
+    site->loops[loop](&site->channel, plan, job);
+}
+
+/* These three do nothing for empty views or no items. b may be NULL. */
+void ferry_map(ferry_site *site, ferry_loop_id loop, const ferry_view *out, const ferry_view *a, const ferry_view *b,
+               const void *job);
+void ferry_each(ferry_site *site, ferry_loop_id loop, int64_t items, const void *job);
+/* The first row-major position with the loop's highest score, or FERRY_NOTHING if all are 0. `highest` may be NULL. */
+int64_t ferry_find(ferry_site *site, ferry_loop_id loop, const ferry_view *a, const ferry_view *b, const void *job,
+                   uint64_t *highest);
+
+/* The least value raised since the last time, or FERRY_NOTHING. */
+int64_t ferry_take_report(ferry_site *site);
+
+#endif
