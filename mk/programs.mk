@@ -1,6 +1,8 @@
 # Rules that every program shares. Programs are linked by gcc, as most users' are, unless a sanitizer needs its compiler.
 
 PROGRAM_LINKER = $(if $(SANITIZE),$(CC) $(SANITIZE_FLAGS),$(if $(IS_CLANG),gcc,$(CC)))
+# For programs with target regions of their own.
+OFFLOAD_LINKER = $(CC) -O3 -fopenmp $(OFFLOAD_FLAGS) $(SANITIZE_FLAGS)
 link_program = $(call SAY,link) $(PROGRAM_LINKER) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(FERRY_LIBS) $1 -o $@
 
 $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
