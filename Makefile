@@ -13,12 +13,13 @@ include mk/setup.mk
 else
 include mk/toolchain.mk
 include mk/library.mk
+include mk/shared.mk
 include mk/programs.mk
 include mk/install.mk
 include mk/lint.mk
 
 .PHONY: all clean help
-all: $(LIBRARY)
+all: $(LIBRARY) $(SHARED_LIBRARY)
 
 clean:
 	rm -rf $(BUILDDIR)

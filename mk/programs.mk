@@ -16,3 +16,6 @@ RUN_ENVIRONMENT := $(if $(filter cpu,$(OFFLOAD)),KMP_TEAMS_THREAD_LIMIT=64 OMP_N
 include mk/tests.mk
 include mk/examples.mk
 include mk/perf.mk
+
+.PHONY: programs
+programs: $(SUITE) examples

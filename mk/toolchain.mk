@@ -2,7 +2,8 @@
 
 include mk/detect.mk
 
-VERSION := $(shell sed -n 's/^\#define FERRY_VERSION "\(.*\)"/\1/p' include/ferry.h)
+HASH := \#
+VERSION := $(shell sed -n 's/^$(HASH)define FERRY_VERSION "\(.*\)"/\1/p' include/ferry.h)
 IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 PYTHON ?= $(firstword $(wildcard .tools/python/bin/python) python3)
