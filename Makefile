@@ -12,8 +12,11 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 include mk/setup.mk
 else
 include mk/toolchain.mk
+include mk/hwloc.mk
 include mk/library.mk
 include mk/programs.mk
+include mk/ferry-info.mk
+include mk/faults.mk
 include mk/install.mk
 include mk/lint.mk
 

@@ -16,6 +16,9 @@ CC = clang-19
 # CUDA 12's ptxas and nvlink. `make setup` puts them here.
 CUDA_PATH = .tools/cuda
 
+# Whether hwloc places the threads of host calls: yes or no. With no, they run wherever the system puts them.
+HWLOC = yes
+
 # Builds in different folders coexist.
 BUILDDIR = build
 

@@ -43,19 +43,50 @@ const char *ferry_last_error(void);
 
 /* Devices are numbered from 0 to count - 1, as in OpenMP. */
 int ferry_device_count(void);
-/* OpenMP's default device if Ferry can use it, else FERRY_HOST. */
+/* OpenMP's default device or, given a local rank, that rank modulo the count. FERRY_HOST if Ferry cannot use it. */
 int ferry_default_device(void);
 /* Why ferry_default_device() is FERRY_HOST; NULL if it is not. */
 const char *ferry_why_no_device(void);
 /* The host's instruction set in use: "avx512", "avx2" or "baseline". The variable FERRY_ISA sets an upper limit. */
 const char *ferry_host_isa(void);
 
-/* Memory aligned for any element type. Zero bytes give NULL. Fails with FERRY_BAD_DEVICE or FERRY_NO_MEMORY. */
+/* Memory aligned for any element type. On the host, each part of a large block lies near the thread that will work on
+ * it. Zero bytes give NULL. Fails with FERRY_BAD_DEVICE or FERRY_NO_MEMORY. */
 ferry_status ferry_alloc(void **memory, size_t bytes, int device);
 /* Frees what ferry_alloc gave for that device. NULL is ignored. */
 void ferry_free(void *memory, int device);
 /* Frees the scratch memory that Ferry keeps between calls. */
 void ferry_release_scratch(void);
+
+/* ---- Threads and placement ----
+ * A large host call binds each thread to a CPU in the caller's affinity mask, and restores the masks before it returns.
+ * It never binds inside a parallel region, or when OpenMP binds its threads already. */
+
+typedef enum ferry_bind_policy {
+    FERRY_BIND_AUTO,    /* FERRY_BIND_SPREAD, unless others may share the CPUs or OpenMP was told not to bind */
+    FERRY_BIND_SPREAD,  /* over NUMA nodes and caches */
+    FERRY_BIND_COMPACT, /* on neighbouring cores */
+    FERRY_BIND_OFF
+} ferry_bind_policy;
+
+/* All zeros are the defaults. Each comment starts with the variable that gives the field its first value. */
+typedef struct ferry_placement {
+    ferry_bind_policy policy; /* FERRY_BIND: auto, spread, compact or off */
+    int max_threads;          /* FERRY_MAX_THREADS: not 0, a limit besides OpenMP's */
+    int local_rank;           /* FERRY_LOCAL_RANK: among the processes on this node; picks the default device */
+    int local_ranks;          /* FERRY_LOCAL_RANKS: not 0, how many have this same mask, and divide its cores */
+} ferry_placement;
+
+/* For the whole process, from the next call on. NULL goes back to the environment.
+ * FERRY_BAD_ARGUMENT: an unknown policy, a negative number, or a rank beyond the count. Nothing then changes. */
+ferry_status ferry_set_placement(const ferry_placement *placement);
+/* The settings in force. FERRY_BAD_ARGUMENT: they are the defaults because a variable is malformed. */
+ferry_status ferry_get_placement(ferry_placement *placement);
+/* How many threads a large call from this thread would use. The first `capacity` of them write their CPU's number to
+ * `cpus`, or -1 if they would not be bound. */
+int ferry_thread_plan(int *cpus, int capacity);
+/* Why a large call from this thread would not bind; NULL if it would. */
+const char *ferry_why_no_binding(void);
 
 /* ---- Views ---- */
 

@@ -4,7 +4,7 @@ LIBRARY := $(BUILDDIR)/libferry.a
 LIBRARY_CFLAGS = $(ALL_CFLAGS) -fPIC -Isrc -DFERRY_LIBRARY
 target_cflags = -DFERRY_TARGET=$1 $(if $(filter offload,$1),-Isrc/offload '-DFERRY_OFFLOAD_TEXT="$(SUMMARY)"',-Isrc/host/isa)
 
-COMMON_SOURCES := $(wildcard src/*.c src/host/*.c) $(if $(filter none,$(OFFLOAD)),src/offload/absent.c)
+COMMON_SOURCES := $(wildcard src/*.c src/host/*.c) $(HWLOC_SOURCES) $(if $(filter none,$(OFFLOAD)),src/offload/absent.c)
 ISA_SOURCES := $(wildcard src/loops/*.c src/host/isa/*.c)
 OFFLOAD_SOURCES := $(filter-out %/absent.c,$(wildcard src/loops/*.c src/offload/*.c))
 
