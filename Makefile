@@ -19,6 +19,8 @@ include mk/programs.mk
 include mk/ferry-info.mk
 include mk/faults.mk
 include mk/install.mk
+include mk/consumers.mk
+include mk/portability.mk
 include mk/lint.mk
 
 .PHONY: all clean help

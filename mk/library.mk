@@ -25,7 +25,7 @@ $(foreach isa,$(ISAS),$(eval $(call compile_rule,$(isa),$(call target_cflags,$(i
 $(BUILDDIR)/devices.o: $(OFFLOAD_OBJECTS)
 	@! nm $^ | grep -o '\.offloading\.entry\..*' | sort | uniq -d | sed 's/^/two kernels have one name: /' | grep .
 	$(call SAY,link) $(CC) -r $^ $(PRELINK_FLAGS) -o $@
-	@$(LLVM_BIN)llvm-objcopy --set-section-type=.llvm.offloading.relocatable=1 $@
+	@$(if $(IS_CLANG),$(LLVM_BIN)llvm-objcopy --set-section-type=.llvm.offloading.relocatable=1 $@)
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 	$(call SAY,ar) rm -f $@ && $(AR) qcs $@ $^

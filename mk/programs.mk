@@ -1,8 +1,8 @@
 # Rules that every program shares. Programs are linked by gcc, as most users' are, unless a sanitizer needs its compiler.
 
-PROGRAM_LINKER = $(if $(SANITIZE),$(CC) $(SANITIZE_FLAGS),$(if $(IS_CLANG),gcc,$(CC)))
+PROGRAM_LINKER = $(if $(SANITIZE),$(CC) $(SANITIZE_FLAGS),$(if $(IS_CLANG)$(IS_ICX),gcc,$(CC)))
 # For programs with target regions of their own.
-OFFLOAD_LINKER = $(CC) -O3 -fopenmp $(OFFLOAD_FLAGS) $(SANITIZE_FLAGS)
+OFFLOAD_LINKER = $(CC) -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) $(SANITIZE_FLAGS)
 link_program = $(call SAY,link) $(PROGRAM_LINKER) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(FERRY_LIBS) $1 -o $@
 
 $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
@@ -10,8 +10,7 @@ $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
 
 -include $(wildcard $(BUILDDIR)/programs/*/*.d $(BUILDDIR)/programs/*/*/*.d)
 
-# The x86-64 device otherwise gives each team one thread, and barriers go untested.
-RUN_ENVIRONMENT := $(if $(filter cpu,$(OFFLOAD)),KMP_TEAMS_THREAD_LIMIT=64 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive)
+RUN_ENVIRONMENT := $(DEVICE_ENVIRONMENT)
 
 include mk/tests.mk
 include mk/examples.mk

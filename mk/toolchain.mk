@@ -1,20 +1,27 @@
-# From the settings to flags. Everything that depends on a compiler's version or a vendor is here.
+# From the settings to flags. What depends on the devices is in vendors.mk.
 
 include mk/detect.mk
 
 HASH := \#
 VERSION := $(shell sed -n 's/^$(HASH)define FERRY_VERSION "\(.*\)"/\1/p' include/ferry.h)
-IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
+override CC := $(or $(CC),$(if $(filter intel,$(OFFLOAD)),$(abspath $(INTEL_PATH))/bin/icx,clang-19))
+CC_VERSION := $(shell $(CC) --version 2>/dev/null | head -n 1)
+IS_CLANG := $(findstring clang,$(CC_VERSION))
+IS_ICX := $(findstring oneAPI,$(CC_VERSION))
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 PYTHON ?= $(firstword $(wildcard .tools/python/bin/python) python3)
 
 CFLAGS ?= -O3
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla $(if $(WERROR),-Werror)
-WARNINGS += $(if $(IS_CLANG),-Wno-pass-failed -Wno-unknown-cuda-version)
+WARNINGS += $(if $(IS_CLANG)$(IS_ICX),-Wno-pass-failed -Wno-unknown-cuda-version)
+WARNINGS += $(if $(IS_ICX),-Wno-overriding-option -Wno-bitwise-instead-of-logical)
 # These come after the user's CFLAGS, since the results depend on them.
 EXACT := -std=c99 -pedantic-errors -fno-fast-math -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fno-trapping-math
+# By default icx changes results, calls libraries of its own, and makes code that gcc will not link.
+EXACT := $(if $(IS_ICX),-fp-model=precise -no-fma -no-intel-lib -fPIC) $(EXACT)
+OPENMP := $(if $(IS_ICX),-fiopenmp,-fopenmp)
 SANITIZE_FLAGS := $(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-ALL_CFLAGS = $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(SANITIZE_FLAGS) -fopenmp -D_GNU_SOURCE -Iinclude
+ALL_CFLAGS = $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(SANITIZE_FLAGS) $(OPENMP) -D_GNU_SOURCE -Iinclude
 
 ISAS := baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2
@@ -24,46 +31,29 @@ ifdef IS_CLANG
 LLVM_BIN := $(dir $(realpath $(shell command -v $(CC))))
 LLVM_LIB := $(realpath $(LLVM_BIN)../lib)
 LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(CC) -dumpversion)))
-# Debian's Clang does not find its own device bitcode.
-export LIBRARY_PATH := $(LLVM_LIB)$(if $(LIBRARY_PATH),:$(LIBRARY_PATH))
 OPENMP_LIBS := -L$(LLVM_LIB) -Wl,-rpath,$(LLVM_LIB) $(if $(filter-out none,$(OFFLOAD)),-lomptarget) -lomp
 else
 OPENMP_LIBS := -lgomp
 endif
+
+include mk/vendors.mk
+
 # What a program needs beside libferry.a.
 FERRY_LIBS := $(OPENMP_LIBS) -lm -lpthread $(if $(filter-out none,$(OFFLOAD)),-ldl)
 
-GPU_FLAGS := -foffload-lto -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
-
-ifeq ($(OFFLOAD),nvidia)
-override ARCHS := $(or $(ARCHS),$(NVIDIA_ARCHS),sm_80 sm_90)
-OFFLOAD_FLAGS := $(addprefix --offload-arch=,$(ARCHS)) --cuda-path=$(abspath $(CUDA_PATH)) $(GPU_FLAGS)
-PRELINK_FLAGS := -O3 -fopenmp $(OFFLOAD_FLAGS) -L$(LLVM_LIB) -lomptarget.devicertl
-CUDA_MAJOR := $(shell $(CUDA_PATH)/bin/ptxas --version 2>/dev/null | sed -n 's/.*release \([0-9]*\).*/\1/p')
-CUDA_REMEDY := Run `make setup OFFLOAD=nvidia`, or set CUDA_PATH to a CUDA 12 toolkit; it works under a CUDA 13 driver
-ifeq ($(CUDA_MAJOR),)
-PROBLEM := There is no $(CUDA_PATH)/bin/ptxas. $(CUDA_REMEDY)
-else ifeq ($(shell test $(CUDA_MAJOR) -ge 13 -a "0$(LLVM_MAJOR)" -lt 22 && echo rejected),rejected)
-PROBLEM := LLVM $(LLVM_MAJOR) rejects the GPU images of CUDA $(CUDA_MAJOR), and would run on the host. $(CUDA_REMEDY)
-endif
-else ifeq ($(OFFLOAD),cpu)
-OFFLOAD_FLAGS := -fopenmp-targets=x86_64-pc-linux-gnu -DFERRY_OFFLOAD_CPU
-PRELINK_FLAGS := --offload-link -Xoffload-linker -L$(LLVM_LIB) -Xoffload-linker -lomp -Xoffload-linker -lm
-else ifneq ($(OFFLOAD),none)
-PROBLEM := OFFLOAD is "$(OFFLOAD)"; config.mk lists what it can be
-endif
-
 ifeq ($(MACHINE),)
-PROBLEM := There is no compiler $(CC). Run `make setup`, or set CC
-else ifeq ($(IS_CLANG)$(filter none,$(OFFLOAD)),)
+PROBLEM := There is no compiler $(CC). Run `make setup OFFLOAD="$(OFFLOAD)"`, or set CC
+else ifneq ($(if $(IS_ICX),intel),$(filter intel,$(OFFLOAD)))
+PROBLEM := OFFLOAD = intel and CC = icx go together, but they are $(OFFLOAD) and $(CC)
+else ifeq ($(IS_CLANG)$(IS_ICX)$(filter none,$(OFFLOAD)),)
 PROBLEM := OFFLOAD = $(OFFLOAD) needs Clang, but CC is $(CC)
 endif
 
-SUMMARY := OFFLOAD = $(strip $(OFFLOAD) $(ARCHS))
+SUMMARY := OFFLOAD = $(strip $(OFFLOAD) $(GPU_ARCHS))
 
 # Everything depends on this file, which changes when a flag does.
 FLAGS_FILE := $(BUILDDIR)/flags
-RECORDED := $(CC) $(ALL_CFLAGS) $(OFFLOAD_FLAGS) $(LDFLAGS) $(FERRY_LIBS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
+RECORDED := $(CC) $(ALL_CFLAGS) $(OFFLOAD_FLAGS) $(PRELINK_FLAGS) $(LDFLAGS) $(FERRY_LIBS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
 
 .PHONY: info always
 $(FLAGS_FILE): always
