@@ -82,8 +82,8 @@ typedef struct ferry_placement {
 ferry_status ferry_set_placement(const ferry_placement *placement);
 /* The settings in force. FERRY_BAD_ARGUMENT: they are the defaults because a variable is malformed. */
 ferry_status ferry_get_placement(ferry_placement *placement);
-/* How many threads a large call from this thread would use. The first `capacity` of them write their CPU's number to
- * `cpus`, or -1 if they would not be bound. */
+/* How many threads a large call from this thread would use. `cpus` gets the CPU numbers of the first `capacity` of
+ * them, or -1 for each if they would not be bound. */
 int ferry_thread_plan(int *cpus, int capacity);
 /* Why a large call from this thread would not bind; NULL if it would. */
 const char *ferry_why_no_binding(void);

@@ -32,7 +32,7 @@ endif
 # What a program needs beside libferry.a.
 FERRY_LIBS := $(OPENMP_LIBS) -lm -lpthread $(if $(filter-out none,$(OFFLOAD)),-ldl)
 
-GPU_FLAGS := -foffload-lto -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
+GPU_FLAGS := -DFERRY_OFFLOAD_LLVM_GPU -foffload-lto -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
 
 ifeq ($(OFFLOAD),nvidia)
 override ARCHS := $(or $(ARCHS),$(NVIDIA_ARCHS),sm_80 sm_90)

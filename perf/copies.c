@@ -20,7 +20,8 @@ static int read_shape(trial *t, int64_t *shape)
     }
     t->size = 1;
     for (int axis = 0; axis < rank; axis++) {
-        shape[axis] = shape[axis] ? shape[axis] : (int64_t)fmax(1, pow(rest, 1.0 / stars) + 1e-6) - has_setting(t, "odd");
+        shape[axis] =
+            shape[axis] ? shape[axis] : (int64_t)fmax(1, pow(rest, 1.0 / stars) + 1e-6) - has_setting(t, "odd");
         t->size *= shape[axis];
     }
     return rank;
@@ -76,7 +77,8 @@ void time_transfer(trial *t)
     randomise(far, 1);
     t->bytes = ferry_size(far.host) * ferry_width(t->type);
     void *memory = malloc((size_t)t->bytes);
-    const ferry_view near = ferry_reshape(ferry_out(memory, t->type, ferry_size(far.host)), far.host.rank, far.host.shape);
+    const ferry_view near =
+        ferry_reshape(ferry_out(memory, t->type, ferry_size(far.host)), far.host.rank, far.host.shape);
     const int up = has_setting(t, "up");
     if (up) {
         must(ferry_copy(near, far.host));

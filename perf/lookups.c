@@ -100,7 +100,8 @@ void time_interp(trial *t)
 
 static ferry_view as_rows(const trial *t, ferry_view v, int64_t columns)
 {
-    return has_setting(t, "transposed") ? ferry_matrix_column_major(v, t->size, columns) : ferry_matrix(v, t->size, columns);
+    return has_setting(t, "transposed") ? ferry_matrix_column_major(v, t->size, columns)
+                                        : ferry_matrix(v, t->size, columns);
 }
 
 void time_table(trial *t)

@@ -12,7 +12,8 @@ static const char usage[] =
     "  --only TEXT     the cases whose line holds TEXT; several may be joined by commas\n"
     "  --skip TEXT     leave out such cases\n"
     "  --device PLACE  host, or a device number (default: the host and the default device)\n"
-    "  --size N        elements in the main array (default: n=N in the case, else 1 GiB on a device and 256 MiB on the host)\n"
+    "  --size N        elements in the main array (default: n=N in the case, else 1 GiB on a device and 256 MiB on the "
+    "host)\n"
     "  --seconds S     time to spend on each figure (default 0.1)\n"
     "  --csv FILE      also write the figures there\n"
     "OMP_NUM_THREADS sets the host's threads.\n";
@@ -21,11 +22,16 @@ static const struct {
     const char *name;
     family *run;
     ferry_dtype default_type;
-} families[] = {{"interp", time_interp, FERRY_F64},     {"table", time_table, FERRY_F64},
-                {"searchsorted", time_searchsorted, FERRY_F64}, {"spacing", time_spacing, FERRY_F64},
-                {"ulps", time_ulps, FERRY_F64},         {"scale", time_scale, FERRY_C64},
-                {"copy", time_copy, FERRY_F32},         {"transfer", time_transfer, FERRY_F32},
-                {"ragged", time_ragged, FERRY_F32},     {"scan", time_scan, FERRY_I64}};
+} families[] = {{"interp", time_interp, FERRY_F64},
+                {"table", time_table, FERRY_F64},
+                {"searchsorted", time_searchsorted, FERRY_F64},
+                {"spacing", time_spacing, FERRY_F64},
+                {"ulps", time_ulps, FERRY_F64},
+                {"scale", time_scale, FERRY_C64},
+                {"copy", time_copy, FERRY_F32},
+                {"transfer", time_transfer, FERRY_F32},
+                {"ragged", time_ragged, FERRY_F32},
+                {"scan", time_scan, FERRY_I64}};
 
 typedef struct options {
     const char *only, *skip;

@@ -112,9 +112,9 @@ double real_at(const ferry_view *host, int64_t position)
 /* Fills the gaps too, a word at a time. Floats get exponents near 0, and i64 values that fit in i32. */
 void randomise(twin a, int seed)
 {
-    static const uint64_t kept[] = {[FERRY_F16] = 0x8FFF8FFF8FFF8FFF, [FERRY_BF16] = 0x81FF81FF81FF81FF,
-                                    [FERRY_F32] = 0x81FFFFFF81FFFFFF, [FERRY_F64] = 0x803FFFFFFFFFFFFF,
-                                    [FERRY_C64] = 0x81FFFFFF81FFFFFF, [FERRY_C128] = 0x803FFFFFFFFFFFFF};
+    static const uint64_t kept[] = {
+        [FERRY_F16] = 0x8FFF8FFF8FFF8FFF, [FERRY_BF16] = 0x81FF81FF81FF81FF, [FERRY_F32] = 0x81FFFFFF81FFFFFF,
+        [FERRY_F64] = 0x803FFFFFFFFFFFFF, [FERRY_C64] = 0x81FFFFFF81FFFFFF,  [FERRY_C128] = 0x803FFFFFFFFFFFFF};
     const ferry_dtype type = a.host.type;
     const uint64_t mask = type <= FERRY_C128 ? kept[type] : type == FERRY_I64 ? INT32_MAX : UINT64_MAX;
     const uint64_t exponents = type <= FERRY_C128 ? ~mask & ~mask >> 1 : 0; /* 011...1 above the random bits */
@@ -150,8 +150,8 @@ static void record(stopwatch *watch)
         snprintf(t->rivals + used, sizeof t->rivals - used, "  %.2fx %s", seconds / t->ferry_seconds, watch->who);
     if (t->csv)
         fprintf(t->csv, "%s,%d,%d,%lld,%lld,%s,%.4f,%.2f\n", t->name, t->device,
-                t->device == FERRY_HOST ? omp_get_max_threads() : 0, (long long)t->size, (long long)t->bytes, watch->who,
-                seconds * 1e6, (double)t->bytes / seconds / 1e9);
+                t->device == FERRY_HOST ? omp_get_max_threads() : 0, (long long)t->size, (long long)t->bytes,
+                watch->who, seconds * 1e6, (double)t->bytes / seconds / 1e9);
 }
 
 /* The first lap warms up. Laps too short for the clock are repeated with a larger batch. */

@@ -13,9 +13,9 @@ typedef struct trial {
     const char *name; /* the family, then settings such as knots=1000 */
     int device;
     ferry_dtype type; /* of the main array */
-    int64_t size; /* and its elements */
-    int64_t bytes;  /* that must be read and written */
-    double seconds; /* to spend on each timing */
+    int64_t size;     /* and its elements */
+    int64_t bytes;    /* that must be read and written */
+    double seconds;   /* to spend on each timing */
     double ferry_seconds;
     FILE *csv;
     char rivals[256];
@@ -28,7 +28,8 @@ int has_setting(const trial *t, const char *word);
 /* The text after "key=", or NULL. */
 const char *find_setting(const trial *t, const char *key);
 
-/* One layout on the host, and where the trial runs: the same memory if that is the host. It lasts until release_twins. */
+/* One layout on the host, and where the trial runs: the same memory if that is the host. It lasts until release_twins.
+ */
 typedef struct twin {
     ferry_view host, view;
 } twin;
@@ -72,7 +73,7 @@ static inline int keep_timing(stopwatch *watch) { return --watch->left > 0 || ne
 
 /* Repeats the statement that follows, and records its median time after a warm-up. */
 #define TIME_SHARE(t, who, share) for (stopwatch watch = {t, who, share, 0, 0, 0, 0, 0, {0}}; keep_timing(&watch);)
-#define TIME(t, who) TIME_SHARE(t, who, 1)
+#define TIME(t, who) TIME_SHARE (t, who, 1)
 
 typedef void family(trial *t);
 family time_interp, time_table, time_searchsorted, time_spacing, time_ulps, time_scale, time_copy, time_transfer,

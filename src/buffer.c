@@ -69,7 +69,7 @@ static ferry_status copy(const char *function, ferry_view out, ferry_view in)
 static ferry_status allocate(const char *function, const ferry_buffer *buffer, mirror *m, int64_t capacity)
 {
     const size_t bytes = (size_t)(capacity * ferry_width(buffer->type));
-    if (!m->memory && bytes > 0 && !(m->memory = ferry_allocate(bytes, m->device)))
+    if (!m->memory && bytes > 0 && !(m->memory = ferry_allocate_array(bytes, m->device)))
         return ferry_fail_to_allocate(function, bytes, m->device);
     return FERRY_OK;
 }

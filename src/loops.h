@@ -33,13 +33,15 @@ typedef enum ferry_loop_id {
         FERRY_LOOP_COUNT
 } ferry_loop_id;
 
+enum { FERRY_ROOM_BYTES = 64 * FERRY_PLAN_RANK };
+
 /* What a loop needs to run somewhere. */
 typedef struct ferry_channel {
     int device;
     int failed; /* a transfer did */
     ferry_report *report;
     ferry_scoring scoring; /* during a search */
-    ferry_axis *axes;      /* on a device: room for the axes of a plan that do not fit among a kernel's arguments */
+    void *room;            /* on a device: FERRY_ROOM_BYTES, for what does not fit among a kernel's arguments */
 } ferry_channel;
 
 /* `job` points to the loop's parameters, whose type is in kernels/. A loop over items reads only the plan's count. */

@@ -3,10 +3,10 @@
 #include "host/host.h"
 #include "offload/runtime.h"
 
-/* The device's copy holds the report and the axes, and the host's the mailbox. */
+/* The device's copy holds the report and the room, and the host's the mailbox. */
 typedef struct both_ends {
     ferry_report report;
-    ferry_axis axes[FERRY_PLAN_RANK];
+    char room[FERRY_ROOM_BYTES];
     ferry_mailbox mailbox;
 } both_ends;
 
@@ -39,7 +39,7 @@ int ferry_open_site(ferry_site *site, int device)
         return 0;
     both_ends *far = site->ends.memory, *near = site->ends.pinned_twin;
     site->channel.report = &far->report;
-    site->channel.axes = far->axes;
+    site->channel.room = far->room;
     site->loops = ferry_offload_loops;
     site->mailbox = &near->mailbox;
     if (site->ends.is_fresh)

@@ -17,7 +17,7 @@ typedef struct ferry_site {
     ferry_channel channel;
     ferry_loop *const *loops;
     ferry_mailbox *mailbox;
-    ferry_scratch ends;       /* a device's report, axes and mailbox */
+    ferry_scratch ends;       /* a device's report, room and mailbox */
     ferry_report host_report; /* and the host's */
     ferry_mailbox host_mailbox;
 } ferry_site;

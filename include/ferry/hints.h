@@ -36,13 +36,20 @@
 
 #ifdef FERRY_LIBRARY
 
+/* Moves in one access. */
+#ifdef __GNUC__
+typedef uint32_t ferry_16_bytes __attribute__((vector_size(16)));
+#else
+typedef struct {
+    uint64_t low, high;
+} ferry_16_bytes;
+#endif
+
 /* Copies 1, 2, 4, 8 or 16 bytes, which are aligned to their number, in one access. */
 FERRY_INLINE void ferry_move_packet(void *to, const void *from, size_t bytes)
 {
-#ifdef __GNUC__
-    typedef uint32_t __attribute__((vector_size(16))) sixteen;
     if (bytes == 16)
-        *(sixteen *)to = *(const sixteen *)from;
+        *(ferry_16_bytes *)to = *(const ferry_16_bytes *)from;
     else if (bytes == 8)
         *(uint64_t *)to = *(const uint64_t *)from;
     else if (bytes == 4)
@@ -50,8 +57,7 @@ FERRY_INLINE void ferry_move_packet(void *to, const void *from, size_t bytes)
     else if (bytes == 2)
         *(uint16_t *)to = *(const uint16_t *)from;
     else
-#endif
-        FERRY_COPY_BYTES(to, from, bytes);
+        *(uint8_t *)to = *(const uint8_t *)from;
 }
 
 #endif

@@ -29,8 +29,9 @@ FERRY_INLINE void ferry_build_cells(const ferry_table_job *job, int64_t begin, i
     const ferry_index *index = &job->lookup.index;
     for (int64_t cell = begin; cell < end; cell++) {
         const int64_t below = ferry_probe_count(index, index->entries[2 * cell + 1]);
-        FERRY_COPY_BYTES(FERRY_ASSUME_ALIGNED(job->cells + 2 * cell, 16), ferry_lookup_row(&job->lookup, below - 1),
-                         2 * sizeof(ferry_pair));
+        const ferry_pair *row = ferry_lookup_row(&job->lookup, below - 1);
+        for (int i = 0; i < 2; i++)
+            ferry_move_packet((ferry_pair *)job->cells + 2 * cell + i, row + i, sizeof *row);
     }
 }
 

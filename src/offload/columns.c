@@ -18,13 +18,16 @@ typedef struct {
 FERRY_INLINE void columns_lane(const columns_parameters *p, int64_t team, int lane, located *shared, int phase)
 {
     const ferry_grid *grid = &p->grid;
-    const int queries = (int)ferry_min(FERRY_LANES, grid->count - team * FERRY_LANES);
+    const int queries = (int)ferry_min(FERRY_LANES, grid->slots - team * FERRY_LANES);
     ferry_lookup lookup = p->job.table.lookup;
     lookup.zero = 0;
     if (phase == 0) {
         if (lane >= queries)
             return;
-        const ferry_offsets element = ferry_find_element(grid, team * FERRY_LANES + lane);
+        int64_t column, row;
+        ferry_offsets element = ferry_unravel(grid, team * FERRY_LANES + lane, &column, &row);
+        ferry_advance(&element, &grid->inner[0], column);
+        ferry_advance(&element, &grid->inner[1], row);
         const ferry_location at =
             ferry_locate(&lookup, ferry_load_real(grid->data[1] + element.of[1], grid->type_of[1]));
         ferry_report_outside(&p->job.table, at);

@@ -13,6 +13,7 @@ ferry_loop FERRY_ON_TARGET(COPY_NAME);
 
 typedef struct {
     ferry_grid grid;
+    int64_t columns, rows;
     int column_bits;
 } OWN(tiling);
 
@@ -30,12 +31,12 @@ FERRY_INLINE int OWN(place)(int column, int row, int row_bits)
 FERRY_INLINE void OWN(tiles_lane)(const OWN(tiling) * p, int64_t team, int lane, OWN(tile) * tile, int phase)
 {
     const ferry_grid *grid = &p->grid;
-    const ferry_axis *along = &grid->inner[0], *across = &grid->inner[1];
+    const ferry_grid_axis *along = &grid->inner[0], *across = &grid->inner[1];
     const int column_bits = p->column_bits, row_bits = AREA_BITS - column_bits;
-    const int64_t first_column = ferry_peel(&team, ((along->extent - 1) >> column_bits) + 1) << column_bits;
-    const int64_t first_row = ferry_peel(&team, ((across->extent - 1) >> row_bits) + 1) << row_bits;
-    const int columns = (int)ferry_min(1 << column_bits, along->extent - first_column);
-    const int rows = (int)ferry_min(1 << row_bits, across->extent - first_row);
+    const int64_t first_column = ferry_peel(&team, &along->slots) << column_bits;
+    const int64_t first_row = ferry_peel(&team, &across->slots) << row_bits;
+    const int columns = (int)ferry_min(1 << column_bits, p->columns - first_column);
+    const int rows = (int)ferry_min(1 << row_bits, p->rows - first_row);
     ferry_offsets at = {{0}};
     ferry_advance(&at, along, first_column);
     ferry_advance(&at, across, first_row);
@@ -80,15 +81,16 @@ static void COPY_NAME(ferry_channel *channel, const ferry_plan *plan)
     ferry_plan tiled = *plan;
     tiled.axis[1] = plan->axis[plan->across];
     tiled.axis[plan->across] = plan->axis[1];
-    OWN(tiling) p = {.column_bits = (AREA_BITS + 1) / 2};
+    OWN(tiling) p = {.columns = columns, .rows = rows, .column_bits = (AREA_BITS + 1) / 2};
     while (columns <= 1 << (p.column_bits - 1))
         p.column_bits--;
     while (columns > 1 << p.column_bits && rows <= 1 << (AREA_BITS - p.column_bits - 1))
         p.column_bits++;
-    const int64_t tiles = ferry_divide_up(columns, 1 << p.column_bits) *
-                          ferry_divide_up(rows, 1 << (AREA_BITS - p.column_bits)) * (plan->count / columns / rows);
-    if (ferry_make_grid(&p.grid, channel, &tiled))
-        OWN(tiles_launch)(channel->device, tiles, &p);
+    if (!ferry_make_grid(&p.grid, channel, &tiled))
+        return;
+    ferry_recut(&p.grid, 0, ferry_divide_up(columns, 1 << p.column_bits));
+    ferry_recut(&p.grid, 1, ferry_divide_up(rows, 1 << (AREA_BITS - p.column_bits)));
+    OWN(tiles_launch)(channel->device, p.grid.slots, &p);
 }
 
 #undef AREA_BITS

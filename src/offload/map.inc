@@ -1,7 +1,5 @@
 /* An element-wise loop on a device. loops/map_begin.inc lists the parameters.
- *
- * Memory runs at full speed only with many bytes in flight, so each lane loads for several elements before it computes
- * any, and where the output has long contiguous rows it moves them in packets of up to 16 bytes. */
+ * Where the output has long contiguous rows it moves packets of up to 16 bytes, and otherwise single elements. */
 #include "loops/map_begin.inc"
 
 typedef struct {
@@ -10,6 +8,8 @@ typedef struct {
 #ifdef MAP_FINDS
     ferry_report *report;
     ferry_scoring scoring;
+#elif !defined(MAP_WIDENS)
+    int64_t combs_per_row; /* of packets */
 #endif
 } MAP_OWN(parameters);
 

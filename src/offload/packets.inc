@@ -1,9 +1,13 @@
 /* Part of map.inc: contiguous rows of output, cut into packets at the output's aligned addresses. An input's packet is
- * one access too if it happens to be aligned, and otherwise gathered through the cache. */
+ * one access too if it happens to be aligned, and is otherwise gathered through the cache. The elements before a row's
+ * first packet and after its last get a lane each. */
 
 #define WIDER(a, b) ((a) > (b) ? (a) : (b))
-#define SIZE ((int)(FERRY_WIDEST / WIDER(sizeof(MAP_OUT), WIDER(sizeof(MAP_IN), sizeof(MAP_SECOND)))))
-#define DEPTH (sizeof(MAP_IN) * SIZE * MAP_INPUTS < FERRY_WIDEST ? 4 : 2)
+#define SIZE ((int)(FERRY_WIDEST / WIDER(sizeof(MAP_OUT), sizeof(MAP_IN))))
+#ifndef PDEPTH
+#define PDEPTH 2
+#endif
+#define DEPTH (sizeof(MAP_IN) * SIZE * MAP_INPUTS < FERRY_WIDEST ? 4 : PDEPTH)
 
 typedef struct FERRY_ALIGNED(sizeof(MAP_OUT) * SIZE) {
     MAP_OUT element[SIZE];
@@ -13,62 +17,63 @@ typedef struct FERRY_ALIGNED(sizeof(MAP_IN) * SIZE) {
     MAP_IN element[SIZE];
 } MAP_OWN(in_packet);
 
-/* Elements `begin` up to `end` of the packet whose element 0 would be at `from`. */
-FERRY_INLINE MAP_OWN(in_packet) MAP_OWN(load)(const char *from, int64_t step, int begin, int end)
+FERRY_INLINE void MAP_OWN(load)(MAP_OWN(in_packet) * packets, const char *from, int64_t step, int gap, int teeth)
 {
-    MAP_OWN(in_packet) packet;
-    if (end - begin == SIZE && step == sizeof(MAP_IN) && (uintptr_t)from % sizeof packet == 0) {
-        ferry_move_packet(&packet, from, sizeof packet);
-        return packet;
+    if (step == sizeof(MAP_IN) && (uintptr_t)from % sizeof *packets == 0) {
+        FERRY_UNROLL
+        for (int i = 0; i < DEPTH; i++)
+            if (i < teeth)
+                ferry_move_packet(&packets[i], from + i * gap * (int)sizeof(MAP_IN), sizeof *packets);
+        return;
     }
     FERRY_UNROLL
-    for (int i = 0; i < SIZE; i++) /* repeats an element in place of those that are not there */
-        packet.element[i] = *(const MAP_IN *)(from + (i < begin || i >= end ? begin : i) * step);
-    return packet;
+    for (int i = 0; i < DEPTH; i++) {
+        const char *at = from + i * gap * step;
+        if (i < teeth) {
+            FERRY_UNROLL
+            for (int j = 0; j < SIZE; j++, at += step)
+                packets[i].element[j] = *(const MAP_IN *)at;
+        }
+    }
 }
 
 FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t team, int lane)
 {
     const ferry_grid *grid = &p->grid;
-    const ferry_axis *row = &grid->inner[0];
-    MAP_OWN(in_packet) a[DEPTH], b[DEPTH];
-    MAP_OUT *out[DEPTH];
-    int begin[DEPTH], end[DEPTH];
-    FERRY_UNROLL
-    for (int i = 0; i < DEPTH; i++) {
-        int64_t slot = (team * DEPTH + i) * FERRY_LANES + lane;
-        begin[i] = end[i] = 0;
-        if (slot >= grid->count)
-            continue;
-        ferry_offsets at = ferry_find_row(grid, &slot);
-        const int skew = (int)((uintptr_t)(grid->data[0] + at.of[0]) / sizeof(MAP_OUT) % SIZE);
-        const int64_t column = slot * SIZE - skew;
-        begin[i] = slot == 0 ? skew : 0;
-        end[i] = (int)ferry_min(SIZE, row->extent - column);
-        if (end[i] <= 0)
-            continue;
-        out[i] = (MAP_OUT *)(grid->data[0] + at.of[0]) + column;
-        ferry_advance(&at, row, column);
-        a[i] = MAP_OWN(load)(grid->data[1] + at.of[1], row->step[1], begin[i], end[i]);
-        if (MAP_INPUTS == 2)
-            b[i] = MAP_OWN(load)(grid->data[2] + at.of[2], row->step[2], begin[i], end[i]);
+    const int64_t slot = team * FERRY_LANES + lane, length = grid->deep_extent;
+    if (slot >= grid->slots)
+        return;
+    int64_t comb, row;
+    ferry_offsets at = ferry_unravel(grid, slot, &comb, &row);
+    if (grid->rank > 1)
+        ferry_advance(&at, &grid->inner[1], row);
+    MAP_OUT *out = (MAP_OUT *)(grid->data[0] + at.of[0]);
+    const int head = (int)(-(uintptr_t)out / sizeof *out % SIZE), gap = SIZE << grid->gap_bits;
+    const int64_t packets = (int64_t)((uint64_t)(length - head) / SIZE), edge = comb - p->combs_per_row;
+    const int64_t first = ferry_first_tooth(grid, comb, DEPTH);
+    const int64_t column = edge < 0 ? head + first * SIZE : edge < head ? edge : edge + packets * SIZE;
+    if (column >= length)
+        return;
+    ferry_advance(&at, &grid->inner[0], column);
+    const char *first_a = grid->data[1] + at.of[1], *first_b = MAP_INPUTS == 2 ? grid->data[2] + at.of[2] : first_a;
+    if (edge >= 0) {
+        out[column] = MAP_APPLY(&p->job, *(const MAP_IN *)first_a, *(const MAP_IN *)first_b);
+        return;
     }
+    const int teeth = ferry_count_teeth(grid, first, packets, DEPTH);
+    MAP_OWN(in_packet) a[DEPTH], b[DEPTH];
+    MAP_OWN(load)(a, first_a, grid->inner[0].step[1], gap, teeth);
+    if (MAP_INPUTS == 2)
+        MAP_OWN(load)(b, first_b, grid->inner[0].step[2], gap, teeth);
     FERRY_UNROLL
     for (int i = 0; i < DEPTH; i++) {
-        if (end[i] <= 0)
-            continue;
+        if (i >= teeth)
+            break;
         MAP_OWN(out_packet) result;
         FERRY_UNROLL
         for (int j = 0; j < SIZE; j++)
             result.element[j] = MAP_APPLY(&p->job, a[i].element[j], b[i].element[j]);
-        if (end[i] - begin[i] == SIZE) {
-            ferry_move_packet(out[i], &result, sizeof result);
-            continue;
-        }
-        FERRY_UNROLL
-        for (int j = 0; j < SIZE; j++)
-            if (j >= begin[i] && j < end[i])
-                out[i][j] = result.element[j];
+        ferry_move_packet(out + column + i * gap, &result, sizeof result);
     }
 }
 
@@ -83,14 +88,14 @@ static int MAP_OWN(run_packets)(int device, const ferry_plan *plan, MAP_OWN(para
     uintptr_t starts = (uintptr_t)plan->data[0];
     for (int i = 1; i < plan->rank; i++)
         starts |= (uintptr_t)plan->axis[i].step[0];
-    if (row->step[0] != sizeof(MAP_OUT) || starts % sizeof(MAP_OUT) != 0)
+    const int edges = starts % sizeof(MAP_OWN(out_packet)) ? 2 * (SIZE - 1) : (int)(row->extent % SIZE);
+    const int64_t packets = row->extent / SIZE;
+    if (row->step[0] != sizeof(MAP_OUT) || starts % sizeof(MAP_OUT) != 0 || packets < 2 * DEPTH * (int64_t)(edges + 2))
         return 0;
-    const int64_t per_row = ferry_divide_up(row->extent + (starts % sizeof(MAP_OWN(out_packet)) ? SIZE - 1 : 0), SIZE);
-    if (4 * row->extent < 3 * per_row * SIZE) /* they would be too empty */
-        return 0;
-    p->grid.count = per_row * (plan->count / row->extent);
-    p->grid.slots_per_row = ferry_divisor_of(per_row);
-    MAP_OWN(packets_launch)(device, ferry_divide_up(p->grid.count, (int64_t)FERRY_LANES * DEPTH), p);
+    p->combs_per_row = ferry_set_combs(&p->grid, 0, packets, DEPTH);
+    p->grid.deep_extent = row->extent;
+    ferry_recut(&p->grid, 0, p->combs_per_row + edges);
+    MAP_OWN(packets_launch)(device, ferry_divide_up(p->grid.slots, FERRY_LANES), p);
     return 1;
 }
 

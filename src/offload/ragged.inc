@@ -27,10 +27,10 @@ FERRY_INLINE void OWN(elements_lane)(const ragged_parameters *p, int64_t team, i
     FERRY_UNROLL
     for (int i = 0; i < ELEMENT_DEPTH; i++) {
         int64_t rest = (team * ELEMENT_DEPTH + i) * FERRY_LANES + lane;
-        const int64_t unit = job->units == 1 ? 0 : ferry_peel_by(&rest, p->units);
+        const int64_t unit = job->units == 1 ? 0 : ferry_peel(&rest, &p->units);
         const int in_band = (int)rest & ((1 << p->band_bits) - 1);
         rest >>= p->band_bits;
-        const int64_t slot = ferry_peel_by(&rest, p->per_row), index = rest << p->band_bits | in_band;
+        const int64_t slot = ferry_peel(&rest, &p->per_row), index = rest << p->band_bits | in_band;
         to[i] = NULL;
         if (index >= job->rows)
             continue;
@@ -80,13 +80,13 @@ FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, in
     FERRY_UNROLL
     for (int i = 0; i < PACKET_DEPTH; i++) {
         index[i] = ferry_min(first + i * FERRY_LANES, p->slots - 1) * SIZE;
-        column[i] = ferry_peel_by(&index[i], p->per_row);
+        column[i] = ferry_peel(&index[i], &p->per_row);
         split[i][0] = ferry_integer_at(&job->splits, index[i]);
         split[i][1] = ferry_integer_at(&job->splits, index[i] + 1);
     }
     FERRY_UNROLL
     for (int i = 0; i < PACKET_DEPTH; i++) {
-        int64_t item = column[i], unit = job->fill ? ferry_peel_by(&item, p->units) : 0;
+        int64_t item = column[i], unit = job->fill ? ferry_peel(&item, &p->units) : 0;
         FERRY_UNROLL
         for (int j = 0; j < SIZE; j++, unit = unit + 1 < job->units ? unit + 1 : 0)
             packet[i].unit[j] = OWN(fill)(job, unit);

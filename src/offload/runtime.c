@@ -1,7 +1,6 @@
-#include "runtime.h"
+#include "skeleton.h"
 
 #include <dlfcn.h>
-#include <omp.h>
 #include <stdlib.h>
 
 /* libomptarget exports these, but omp.h does not declare them. */
@@ -23,6 +22,8 @@ static void restore_cuda_wait_policy(int devices)
     dlclose(cuda);
 }
 
+ferry_grant ferry_offload_grant;
+
 int ferry_offload_discover(const char **why_none)
 {
     const int devices = omp_get_num_devices();
@@ -31,12 +32,21 @@ int ferry_offload_discover(const char **why_none)
         return 0;
     /* With offloading disabled the runtime still counts devices, but runs their regions on the host. */
     const int preferred = omp_get_default_device();
+    const int device = preferred >= 0 && preferred < devices ? preferred : 0;
     int ran_on_host = 1;
-#pragma omp target device(preferred >= 0 && preferred < devices ? preferred : 0) map(from : ran_on_host)
+#pragma omp target device(device) map(from : ran_on_host)
     ran_on_host = omp_is_initial_device();
     *why_none = "target regions run on the host: OMP_TARGET_OFFLOAD is disabled, or the runtime rejected the image";
     if (ran_on_host)
         return 0;
+    ferry_grant grant = {1, 1};
+#pragma omp target teams device(device) num_teams(FERRY_MOST_TEAMS) thread_limit(FERRY_THREADS) map(from : grant)
+#pragma omp parallel
+    if (omp_get_team_num() == 0 && omp_get_thread_num() == 0) {
+        grant.teams = omp_get_num_teams();
+        grant.threads = omp_get_num_threads();
+    }
+    ferry_offload_grant = grant;
     restore_cuda_wait_policy(devices);
     return devices;
 }

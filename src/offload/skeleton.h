@@ -9,54 +9,65 @@
 
 enum {
     FERRY_LANES = 256, /* in a team; a lane is one thread's work on a GPU */
+    FERRY_WARP = 32,   /* lanes whose accesses are best side by side */
     FERRY_WIDEST = 16  /* bytes in one access */
 };
 
 #ifdef FERRY_OFFLOAD_CPU /* a few threads each take many lanes */
 enum { FERRY_MOST_TEAMS = 2, FERRY_THREADS = 2 };
 #else
-enum { FERRY_MOST_TEAMS = (1 << 23) - 1, FERRY_THREADS = FERRY_LANES };
+enum { FERRY_MOST_TEAMS = 1 << 20, FERRY_THREADS = FERRY_LANES };
 #endif
+
+/* LLVM's GPU runtimes start the same teams and threads for the same request, every time. */
+#if defined(FERRY_OFFLOAD_LLVM_GPU) && !defined(LOOPS)
+#define FERRY_LANE_PER_THREAD
+#endif
+
+/* What the runtime gives a region that asks for those; OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT can make it less. */
+typedef struct ferry_grant {
+    int64_t teams, threads;
+} ferry_grant;
+extern ferry_grant ferry_offload_grant;
 
 /* A struct passed to a target region costs an allocation and a transfer, which take as long as the launch. Scalars
  * travel as kernel arguments. So a region's parameters cross as these words. */
-enum { FERRY_WORD_COUNT = 34 };
+enum { FERRY_WORD_COUNT = 36 };
 #define FERRY_WORDS                                                                                                    \
     w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15, w16, w17, w18, w19, w20, w21, w22, w23, w24, \
-        w25, w26, w27, w28, w29, w30, w31, w32, w33
+        w25, w26, w27, w28, w29, w30, w31, w32, w33, w34, w35
 #define FERRY_WORDS_FROM(words)                                                                                       \
     w0 = (words)[0], w1 = (words)[1], w2 = (words)[2], w3 = (words)[3], w4 = (words)[4], w5 = (words)[5],             \
     w6 = (words)[6], w7 = (words)[7], w8 = (words)[8], w9 = (words)[9], w10 = (words)[10], w11 = (words)[11],         \
     w12 = (words)[12], w13 = (words)[13], w14 = (words)[14], w15 = (words)[15], w16 = (words)[16], w17 = (words)[17], \
     w18 = (words)[18], w19 = (words)[19], w20 = (words)[20], w21 = (words)[21], w22 = (words)[22], w23 = (words)[23], \
     w24 = (words)[24], w25 = (words)[25], w26 = (words)[26], w27 = (words)[27], w28 = (words)[28], w29 = (words)[29], \
-    w30 = (words)[30], w31 = (words)[31], w32 = (words)[32], w33 = (words)[33]
+    w30 = (words)[30], w31 = (words)[31], w32 = (words)[32], w33 = (words)[33], w34 = (words)[34], w35 = (words)[35]
 
-typedef struct FERRY_ALIGNED(16) ferry_16_bytes {
-    uint64_t low, high;
-} ferry_16_bytes;
-
-/* A GPU divides in software. For dividends below 2^31, this multiplies instead. */
+/* A GPU divides by calling a routine, which costs registers even where it does not run. */
 typedef struct ferry_divisor {
     int64_t value;
-    uint32_t multiplier, shift;
+    uint64_t reciprocal; /* in units of 2^-64, rounded down */
 } ferry_divisor;
 
 static inline ferry_divisor ferry_divisor_of(int64_t value)
 {
-    uint32_t shift = 31;
-    while (shift < 62 && INT64_C(1) << (shift - 31) < value)
-        shift++;
-    return (ferry_divisor){value, value >> 31 ? 0 : (uint32_t)((UINT64_C(1) << shift) / (uint64_t)value + 1), shift};
+    return (ferry_divisor){value, UINT64_MAX / (uint64_t)value};
 }
+
+typedef struct ferry_grid_axis {
+    ferry_divisor slots; /* along it: elements, or packets or tiles of them */
+    int64_t step[FERRY_OPERANDS];
+} ferry_grid_axis;
 
 /* A plan, cut down to what fits among those words. */
 typedef struct ferry_grid {
     char *data[FERRY_OPERANDS];
-    ferry_axis inner[2];
-    const ferry_axis *outer; /* the other axes */
-    int64_t count;           /* of slots: elements, or packets of them */
-    ferry_divisor slots_per_row;
+    ferry_grid_axis inner[2];
+    const ferry_grid_axis *outer; /* the other axes */
+    int64_t slots;                /* in all */
+    int64_t deep_extent;          /* see ferry_comb */
+    uint8_t deep_axis, gap_bits;
     uint8_t rank, type_of[FERRY_OPERANDS];
 } ferry_grid;
 
@@ -64,43 +75,76 @@ typedef struct ferry_offsets {
     int64_t of[FERRY_OPERANDS];
 } ferry_offsets;
 
+/* Memory runs at full speed only with many bytes in flight, so a lane takes several slots, and loads for all of them
+ * before it computes. They lie 2^gap_bits apart along one of the inner axes, so that it finds them all at once. */
+typedef struct ferry_comb {
+    ferry_offsets first, gap;
+    int teeth;
+} ferry_comb;
+
 /* Returns 0 if the outer axes could not be sent. */
 static inline int ferry_make_grid(ferry_grid *grid, ferry_channel *channel, const ferry_plan *plan)
 {
+    ferry_grid_axis axes[FERRY_PLAN_RANK];
+    for (int i = 0; i < plan->rank || i < 2; i++) {
+        axes[i].slots = ferry_divisor_of(plan->axis[i].extent);
+        memcpy(axes[i].step, plan->axis[i].step, sizeof axes[i].step);
+    }
     *grid = (ferry_grid){{plan->data[0], plan->data[1], plan->data[2]},
-                         {plan->axis[0], plan->axis[1]},
-                         channel->axes,
+                         {axes[0], axes[1]},
+                         channel->room,
                          plan->count,
-                         ferry_divisor_of(plan->axis[0].extent),
+                         0,
+                         0,
+                         0,
                          (uint8_t)plan->rank,
                          {(uint8_t)plan->type[0], (uint8_t)plan->type[1], (uint8_t)plan->type[2]}};
-    if (plan->rank > 2 && !ferry_offload_transfer(channel->axes, channel->device, &plan->axis[2], FERRY_HOST,
-                                                  (size_t)(plan->rank - 2) * sizeof(ferry_axis)))
+    if (plan->rank > 2 && !ferry_offload_transfer(channel->room, channel->device, &axes[2], FERRY_HOST,
+                                                  (size_t)(plan->rank - 2) * sizeof *axes))
         channel->failed = 1;
     return !channel->failed;
 }
 
+/* Deals one of the inner axes out in that many slots. */
+static inline void ferry_recut(ferry_grid *grid, int axis, int64_t slots)
+{
+    grid->slots = grid->slots / grid->inner[axis].slots.value * slots;
+    grid->inner[axis].slots = ferry_divisor_of(slots);
+}
+
+/* Returns how many combs, with up to `depth` teeth, it takes to cover that extent along that axis. */
+static inline int64_t ferry_set_combs(ferry_grid *grid, int axis, int64_t extent, int depth)
+{
+    grid->deep_axis = (uint8_t)axis;
+    grid->deep_extent = extent;
+    while (1 << grid->gap_bits < FERRY_WARP && depth << grid->gap_bits < extent)
+        grid->gap_bits++;
+    return ferry_divide_up(extent, depth << grid->gap_bits) << grid->gap_bits;
+}
+
+/* Combs of elements run along the rows, or across them if they are short. */
+static inline void ferry_comb_elements(ferry_grid *grid, int depth)
+{
+    const int64_t columns = grid->inner[0].slots.value, rows = grid->inner[1].slots.value;
+    const int axis = columns < 4 * (int64_t)FERRY_WARP * depth && columns < rows;
+    ferry_recut(grid, axis, ferry_set_combs(grid, axis, axis ? rows : columns, depth));
+}
+
 #pragma omp declare target
 
-/* Divides `rest` by the extent and returns the remainder. */
-FERRY_INLINE int64_t ferry_peel(int64_t *rest, int64_t extent)
+/* Divides `rest` and returns the remainder. The product with the reciprocal falls short by at most one. */
+FERRY_INLINE int64_t ferry_peel(int64_t *rest, const ferry_divisor *divisor)
 {
-    const int64_t whole = *rest;
-    *rest = (int64_t)((uint64_t)whole / (uint64_t)extent);
-    return whole - *rest * extent;
+    const uint64_t whole = (uint64_t)*rest, low = (uint32_t)whole, high = whole >> 32;
+    const uint64_t upper = divisor->reciprocal >> 32, lower = (uint32_t)divisor->reciprocal;
+    const uint64_t middle = low * upper + (low * lower >> 32), across = high * lower + (uint32_t)middle;
+    const int64_t quotient = (int64_t)(high * upper + (middle >> 32) + (across >> 32));
+    const int64_t remainder = *rest - quotient * divisor->value;
+    *rest = quotient + (remainder >= divisor->value);
+    return remainder >= divisor->value ? remainder - divisor->value : remainder;
 }
 
-FERRY_INLINE int64_t ferry_peel_by(int64_t *rest, ferry_divisor divisor)
-{
-    if (FERRY_RARELY(*rest >> 31))
-        return ferry_peel(rest, divisor.value);
-    const uint32_t whole = (uint32_t)*rest,
-                   quotient = (uint32_t)((uint64_t)whole * divisor.multiplier >> divisor.shift);
-    *rest = quotient;
-    return whole - quotient * (uint32_t)divisor.value;
-}
-
-FERRY_INLINE void ferry_advance(ferry_offsets *at, const ferry_axis *axis, int64_t index)
+FERRY_INLINE void ferry_advance(ferry_offsets *at, const ferry_grid_axis *axis, int64_t index)
 {
     FERRY_UNROLL
     for (int k = 0; k < FERRY_OPERANDS; k++)
@@ -112,28 +156,51 @@ FERRY_INLINE void ferry_advance_outer(ferry_offsets *at, const ferry_grid *grid,
 {
     FERRY_NO_UNROLL
     for (int i = 0; i + 2 < grid->rank; i++)
-        ferry_advance(at, &grid->outer[i],
-                      i + 3 < grid->rank ? ferry_peel(&position, grid->outer[i].extent) : position);
+        ferry_advance(at, &grid->outer[i], ferry_peel(&position, &grid->outer[i].slots));
 }
 
-/* Returns where a slot's row starts, and makes `slot` count from there. */
-FERRY_INLINE ferry_offsets ferry_find_row(const ferry_grid *grid, int64_t *slot)
+/* A slot's indices along the inner axes, and its offsets along the outer ones. */
+FERRY_INLINE ferry_offsets ferry_unravel(const ferry_grid *grid, int64_t slot, int64_t *column, int64_t *row)
 {
     ferry_offsets at = {{0}};
+    *column = slot;
+    *row = 0;
     if (grid->rank > 1) {
-        int64_t row = *slot;
-        *slot = ferry_peel_by(&row, grid->slots_per_row);
-        ferry_advance(&at, &grid->inner[1], grid->rank > 2 ? ferry_peel(&row, grid->inner[1].extent) : row);
-        ferry_advance_outer(&at, grid, row);
+        *column = ferry_peel(&slot, &grid->inner[0].slots);
+        *row = slot;
+    }
+    if (grid->rank > 2) {
+        *row = ferry_peel(&slot, &grid->inner[1].slots);
+        ferry_advance_outer(&at, grid, slot);
     }
     return at;
 }
 
-FERRY_INLINE ferry_offsets ferry_find_element(const ferry_grid *grid, int64_t position)
+/* From a comb's number along its axis to that of its first tooth. */
+FERRY_INLINE int64_t ferry_first_tooth(const ferry_grid *grid, int64_t comb, int depth)
 {
-    ferry_offsets at = ferry_find_row(grid, &position);
-    ferry_advance(&at, &grid->inner[0], position);
-    return at;
+    const int64_t in_gap = comb & ((1 << grid->gap_bits) - 1);
+    return (comb - in_gap) * depth + in_gap;
+}
+
+FERRY_INLINE int ferry_count_teeth(const ferry_grid *grid, int64_t first, int64_t extent, int depth)
+{
+    return (int)ferry_min(((extent - first - 1) >> grid->gap_bits) + 1, depth);
+}
+
+FERRY_INLINE ferry_comb ferry_find_comb(const ferry_grid *grid, int64_t slot, int depth)
+{
+    int64_t column, row;
+    ferry_comb comb = {ferry_unravel(grid, slot, &column, &row), {{0}}, 0};
+    const int64_t first = ferry_first_tooth(grid, grid->deep_axis ? row : column, depth);
+    ferry_advance(&comb.first, &grid->inner[0], grid->deep_axis ? column : first);
+    if (grid->rank > 1)
+        ferry_advance(&comb.first, &grid->inner[1], grid->deep_axis ? first : row);
+    FERRY_UNROLL
+    for (int k = 0; k < FERRY_OPERANDS; k++)
+        comb.gap.of[k] = (grid->deep_axis ? grid->inner[1].step[k] : grid->inner[0].step[k]) * (1 << grid->gap_bits);
+    comb.teeth = slot < grid->slots ? ferry_count_teeth(grid, first, grid->deep_extent, depth) : 0;
+    return comb;
 }
 
 #pragma omp end declare target
