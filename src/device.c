@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "host/host.h"
+#include "host/settings.h"
 #include "offload/runtime.h"
 
 #include <omp.h>
@@ -25,8 +26,12 @@ int ferry_device_exists(int device) { return device == FERRY_HOST || (device >= 
 
 int ferry_default_device(void)
 {
-    return ferry_device_count() > 0 && ferry_device_exists(omp_get_default_device()) ? omp_get_default_device()
-                                                                                     : FERRY_HOST;
+    if (ferry_device_count() == 0)
+        return FERRY_HOST;
+    const ferry_placement settings = ferry_host_settings();
+    if (settings.local_rank > 0 || settings.local_ranks > 0)
+        return settings.local_rank % device_count;
+    return ferry_device_exists(omp_get_default_device()) ? omp_get_default_device() : FERRY_HOST;
 }
 
 const char *ferry_why_no_device(void)
@@ -63,6 +68,14 @@ void *ferry_allocate(size_t bytes, int device)
     return memory;
 }
 
+void *ferry_allocate_array(size_t bytes, int device)
+{
+    void *memory = ferry_allocate(bytes, device);
+    if (memory && device == FERRY_HOST)
+        ferry_host_first_touch(memory, bytes);
+    return memory;
+}
+
 ferry_status ferry_fail_to_allocate(const char *function, size_t bytes, int device)
 {
     return ferry_fail(function, FERRY_NO_MEMORY, "no room for %zu bytes on %s", bytes, ferry_place_text(device).text);
@@ -76,7 +89,7 @@ ferry_status ferry_alloc(void **memory, size_t bytes, int device)
     const ferry_status status = ferry_check_device(__func__, "the memory", device);
     if (status != FERRY_OK || bytes == 0)
         return status;
-    *memory = ferry_allocate(bytes, device);
+    *memory = ferry_allocate_array(bytes, device);
     return *memory ? FERRY_OK : ferry_fail_to_allocate(__func__, bytes, device);
 }
 

@@ -10,6 +10,8 @@ ferry_status ferry_check_device(const char *function, const char *subject, int d
 
 /* NULL if there is no room. Free with ferry_free. */
 void *ferry_allocate(size_t bytes, int device);
+/* The same for an array that kernels will stream through: on the host it is first touched by the plan. */
+void *ferry_allocate_array(size_t bytes, int device);
 ferry_status ferry_fail_to_allocate(const char *function, size_t bytes, int device);
 
 #endif
