@@ -1,0 +1,104 @@
+#include "inject.h"
+
+#include <errno.h>
+#include <ferry.h>
+#include <string.h>
+
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+static request refused_kind;
+static int64_t first_refused, most_refused, seen, refused, held;
+
+static int64_t add(int64_t *counter, int64_t amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
+
+void start_refusing(request kind, int64_t granted, int64_t count)
+{
+    refused_kind = kind;
+    first_refused = granted;
+    most_refused = count;
+    seen = refused = 0;
+}
+
+int64_t stop_refusing(void)
+{
+    most_refused = 0;
+    return refused;
+}
+
+int64_t blocks_held(void) { return add(&held, 0); }
+
+static int refuses(request kind)
+{
+    if (kind != refused_kind)
+        return 0;
+    const int64_t number = add(&seen, 1) - first_refused;
+    const int is_refused = number >= 0 && number < most_refused;
+    add(&refused, is_refused);
+    return is_refused;
+}
+
+static void *gained(void *block)
+{
+    add(&held, block != NULL);
+    return block;
+}
+
+static void *lost(void *block)
+{
+    add(&held, -(block != NULL));
+    return block;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): ld's names */
+#define WRAP(type, name, parameters) \
+    type __real_##name parameters;   \
+    type __wrap_##name parameters
+#define ALLOCATE(call) refuses(ALLOCATION) ? NULL : gained(call)
+
+WRAP(void *, malloc, (size_t bytes)) { return ALLOCATE(__real_malloc(bytes)); }
+WRAP(void *, calloc, (size_t count, size_t bytes)) { return ALLOCATE(__real_calloc(count, bytes)); }
+WRAP(void, free, (void *block)) { __real_free(lost(block)); }
+
+WRAP(int, posix_memalign, (void **block, size_t alignment, size_t bytes))
+{
+    const int error = refuses(ALLOCATION) ? ENOMEM : __real_posix_memalign(block, alignment, bytes);
+    gained(error ? NULL : *block);
+    return error;
+}
+
+WRAP(void *, ferry_offload_alloc_pinned, (size_t bytes, int device))
+{
+    return ALLOCATE(__real_ferry_offload_alloc_pinned(bytes, device));
+}
+WRAP(void, ferry_offload_free, (void *block, int device)) { __real_ferry_offload_free(lost(block), device); }
+WRAP(void, ferry_offload_free_pinned, (void *block, int device))
+{
+    __real_ferry_offload_free_pinned(lost(block), device);
+}
+
+WRAP(int, ferry_offload_transfer, (void *to, int to_device, const void *from, int from_device, size_t bytes))
+{
+    return !refuses(TRANSFER) && __real_ferry_offload_transfer(to, to_device, from, from_device, bytes);
+}
+
+/* What a lost transfer should have replaced must not be harmless zeros, or the right values from last time. */
+WRAP(void *, ferry_offload_alloc, (size_t bytes, int device))
+{
+    char *block = ALLOCATE(__real_ferry_offload_alloc(bytes, device)), rubbish[4096];
+    memset(rubbish, 0x7B, sizeof rubbish);
+    if (block && refused_kind == TRANSFER)
+        __real_ferry_offload_transfer(block, device, rubbish, FERRY_HOST,
+                                      bytes < sizeof rubbish ? bytes : sizeof rubbish);
+    return block;
+}
+
+#ifndef WITHOUT_HWLOC
+WRAP(void *, hwloc_bitmap_alloc, (void)) { return ALLOCATE(__real_hwloc_bitmap_alloc()); }
+WRAP(void, hwloc_bitmap_free, (void *set)) { __real_hwloc_bitmap_free(lost(set)); }
+
+WRAP(int, hwloc_set_cpubind, (void *topology, const void *set, int flags))
+{
+    return refuses(BIND) ? -1 : __real_hwloc_set_cpubind(topology, set, flags);
+}
+#endif
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage) */
