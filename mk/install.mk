@@ -17,6 +17,7 @@ install_templates = for name in $2; do \
 .PHONY: install uninstall dist
 install: all
 	$(if $(filter-out /%,$(prefix) $(libdir) $(includedir)),$(error prefix, libdir and includedir must be absolute, with no spaces))
+	install -D -t '$(DESTDIR)$(bindir)' $(FERRY_INFO)
 	install -D -m 644 -t '$(DESTDIR)$(includedir)' include/ferry.h
 	install -D -m 644 -t '$(DESTDIR)$(includedir)/ferry' include/ferry/*
 	install -D -m 644 -t '$(DESTDIR)$(libdir)' $(LIBRARY) $(SHARED_LIBRARY)
@@ -26,6 +27,7 @@ install: all
 	@$(call install_templates,$(DESTDIR)$(libdir)/cmake/ferry,$(CMAKE_FILES))
 
 uninstall:
+	rm -f '$(DESTDIR)$(bindir)/$(notdir $(FERRY_INFO))'
 	rm -f $(patsubst include/%,'$(DESTDIR)$(includedir)/%',$(wildcard include/ferry.h include/ferry/*))
 	rm -f $(patsubst %,'$(DESTDIR)$(libdir)/%',libferry.a libferry.so $(SONAME) $(notdir $(SHARED_LIBRARY)) \
 	    $(addprefix pkgconfig/,$(PC_FILES)) $(addprefix cmake/ferry/,$(CMAKE_FILES)))

@@ -29,7 +29,7 @@ DEVICE_ENVIRONMENT += LIBOMPTARGET_PLUGIN=opencl LIBOMPTARGET_DEVICETYPE=cpu OCL
 endif
 else ifeq ($(GPU_VENDORS),$(or $(strip $(OFFLOAD)),empty))
 OFFLOAD_FLAGS := $(addprefix --offload-arch=,$(GPU_ARCHS)) -foffload-lto $(foreach vendor,$(GPU_VENDORS),$(FLAGS_$(vendor)))
-OFFLOAD_FLAGS += -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
+OFFLOAD_FLAGS += -DFERRY_OFFLOAD_LLVM_GPU -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
 # Linking for AMD below -O2 crashes Clang 19.
 PRELINK_FLAGS := -O3 $(OPENMP) $(OFFLOAD_FLAGS) -L$(LLVM_LIB) -lomptarget.devicertl
 else ifneq ($(strip $(OFFLOAD)),none)
