@@ -17,4 +17,4 @@ include mk/examples.mk
 include mk/perf.mk
 
 .PHONY: programs
-programs: $(SUITE) examples
+programs: $(SUITE) $(BENCH) examples

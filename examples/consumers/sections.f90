@@ -1,6 +1,7 @@
 ! Array sections from inside a parallel loop, and then the same work on the default device:
 !     gfortran -fopenmp $(pkg-config --variable=fortran_sources ferry) sections.f90 $(pkg-config --libs ferry)
 program sections
+    use, intrinsic :: iso_c_binding
     use ferry
     implicit none
     integer, parameter :: levels = 64, columns = 100

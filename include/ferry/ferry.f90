@@ -5,7 +5,7 @@
 !  - ferry_in(a) and ferry_out(a) make a view that outlives the call, so `a` must be a TARGET or a POINTER.
 !  - Options are optional. Tables and buffers are type(c_ptr). A string that is NULL in C is empty.
 module ferry
-    use, intrinsic :: iso_c_binding
+    use, intrinsic :: iso_c_binding, only: c_double, c_int, c_int64_t, c_null_ptr, c_ptr, c_size_t
     implicit none
 
     character(*), parameter :: FERRY_VERSION = "0.1.0"
@@ -442,6 +442,7 @@ module ferry
 contains
 
     pure integer function length_of(string)
+        use, intrinsic :: iso_c_binding, only: c_associated
         type(c_ptr), value :: string
         interface
             pure integer(c_size_t) function strlen(string) bind(C)
@@ -454,6 +455,7 @@ contains
     end function
 
     subroutine copy_text(text, string)
+        use, intrinsic :: iso_c_binding, only: c_char, c_f_pointer
         character(*), intent(out) :: text
         type(c_ptr), value :: string
         character(kind=c_char), pointer :: letters(:)

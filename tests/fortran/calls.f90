@@ -1,5 +1,6 @@
 ! Calls every function of the module once, so that a wrong interface shows. The C suites test the kernels.
 program calls
+    use, intrinsic :: iso_c_binding
     use ferry
     implicit none
     integer, parameter :: dp = c_double, long = c_int64_t
@@ -136,7 +137,7 @@ contains
         call holds(ferry_real(ferry_in(z)), [1, 3], "real")
         call holds(ferry_imag(ferry_in(z)), [2, 4], "imag")
         call holds(ferry_mapped(v, FERRY_HOST), [1, 2, 3, 4, 5, 6], "mapped")
-        call refused(ferry_view_status(ferry_row(m, 2_long)), "ferry_row")
+        call refused(ferry_view_status(ferry_row(m, 2_long)), "invalid view")
         call expect(ferry_size(m) == 6, "size")
         call expect(ferry_is_contiguous(m) == 1, "is_contiguous")
         call expect(ferry_is_contiguous(ferry_in(a(::2))) == 0, "a section has gaps")
