@@ -31,11 +31,14 @@ clean:
 
 help:
 	@echo 'make [setup] [SETTING=value ...] [target]'
-	@echo '  setup     install what the other targets need (Debian)'
-	@echo '  all       the library (the default)'
-	@echo '  demo      run a large interpolation, on the GPU if there is one'
-	@echo '  check     run the tests and the examples'
-	@echo '  perf      run the benchmarks; ARGS="--help" lists their filters'
-	@echo '  compare   run them beside NumPy, GSL, CuPy, PyTorch and JAX'
-	@echo '  install   also: info, lint, format, clean'
+	@echo '  setup          install what the other targets need (Debian)'
+	@echo '  all            the libraries and ferry-info (the default)'
+	@echo '  demo           run a large interpolation, on the GPU if there is one'
+	@echo '  check          run the tests and the examples'
+	@echo '  perf           run the benchmarks; ARGS="--help" lists their filters'
+	@echo '  compare        run them beside NumPy, GSL, CuPy, PyTorch and JAX'
+	@echo '  install        under prefix; uninstall undoes it'
+	@echo '  installcheck   build and run C, C++, CMake, Fortran and MPI programs against a trial installation'
+	@echo '  info           show the flags'
+	@echo 'and: dist distcheck programs consumers check-images check-aarch64 lint format clean'
 endif

@@ -24,7 +24,7 @@ $(foreach isa,$(ISAS),$(eval $(call compile_rule,$(isa),$(call target_cflags,$(i
 # Finishing the device link here lets any compiler link the archive. Retyping the section keeps Clang from trying again.
 $(BUILDDIR)/devices.o: $(OFFLOAD_OBJECTS)
 	@! nm $^ | grep -o '\.offloading\.entry\..*' | sort | uniq -d | sed 's/^/two kernels have one name: /' | grep .
-	$(call SAY,link) $(CC) -r $^ $(PRELINK_FLAGS) -o $@
+	$(call SAY,link) $(DEVICE_ENVIRONMENT) $(CC) -r $^ $(PRELINK_FLAGS) -o $@
 	@$(if $(IS_CLANG),$(LLVM_BIN)llvm-objcopy --set-section-type=.llvm.offloading.relocatable=1 $@)
 
 $(LIBRARY): $(LIBRARY_OBJECTS)

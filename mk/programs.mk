@@ -2,7 +2,7 @@
 
 PROGRAM_LINKER = $(if $(SANITIZE),$(CC) $(SANITIZE_FLAGS),$(if $(IS_CLANG)$(IS_ICX),gcc,$(CC)))
 # For programs with target regions of their own.
-OFFLOAD_LINKER = $(CC) -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) $(SANITIZE_FLAGS)
+OFFLOAD_LINKER = $(DEVICE_ENVIRONMENT) $(CC) -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) $(SANITIZE_FLAGS)
 link_program = $(call SAY,link) $(PROGRAM_LINKER) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(FERRY_LIBS) $1 -o $@
 
 $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)

@@ -1,5 +1,5 @@
 # For each vendor: OFFLOAD_FLAGS compile and link target regions, and PRELINK_FLAGS finish the library's device link.
-# Programs run in DEVICE_ENVIRONMENT. PROBLEM stops a build that would go wrong.
+# Programs are linked and run in DEVICE_ENVIRONMENT. PROBLEM stops a build that would go wrong.
 
 GPU_VENDORS := $(filter nvidia amd,$(OFFLOAD))
 # $(call archs_of,VENDOR,PATTERN,IN THIS MACHINE,DEFAULT)
@@ -16,17 +16,22 @@ PRELINK_FLAGS := --offload-link -Xoffload-linker -L$(LLVM_LIB) -Xoffload-linker 
 # This device otherwise gives each team one thread, and barriers go untested.
 DEVICE_ENVIRONMENT := KMP_TEAMS_THREAD_LIMIT=64 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive
 else ifeq ($(strip $(OFFLOAD)),intel)
-OFFLOAD_FLAGS := -fopenmp-targets=spir64
-DEVICE_LINK_FLAGS := -Xopenmp-target-backend -cl-fp32-correctly-rounded-divide-sqrt
-PRELINK_FLAGS := -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) -fPIC -nostdlib
 # `make setup` puts the runtime in a folder of its own; oneAPI has it beside the compiler's libraries.
 INTEL_RUNTIME := $(abspath $(firstword $(wildcard $(INTEL_PATH)/runtime/lib) $(INTEL_PATH)/lib))
 INTEL_LIBRARIES := $(INTEL_RUNTIME):$(abspath $(INTEL_PATH)/lib)
 OPENMP_LIBS := -L$(INTEL_RUNTIME) -Wl,-rpath,$(INTEL_LIBRARIES) -lomptarget -liomp5
 DEVICE_ENVIRONMENT := LD_LIBRARY_PATH=$(INTEL_LIBRARIES)$(if $(LD_LIBRARY_PATH),:$(LD_LIBRARY_PATH))
-ifeq ($(INTEL_DEVICE),cpu)
+ifeq ($(ARCHS),cpu)
+# Intel's CPU driver would take half a minute over the SPIR-V in every process, so the link does that once.
+OFFLOAD_FLAGS := -fopenmp-targets=spir64_x86_64
+DEVICE_LINK_FLAGS := -Xopenmp-target-backend --bo=-cl-fp32-correctly-rounded-divide-sqrt
 DEVICE_ENVIRONMENT += LIBOMPTARGET_PLUGIN=opencl LIBOMPTARGET_DEVICETYPE=cpu OCL_ICD_VENDORS=$(abspath $(INTEL_PATH))/etc/OpenCL/vendors
+DEVICE_ENVIRONMENT += PATH="$$PATH":$(abspath $(INTEL_PATH))/bin
+else
+OFFLOAD_FLAGS := -fopenmp-targets=spir64
+DEVICE_LINK_FLAGS := -Xopenmp-target-backend -cl-fp32-correctly-rounded-divide-sqrt
 endif
+PRELINK_FLAGS := -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) -fPIC -nostdlib
 else ifeq ($(GPU_VENDORS),$(or $(strip $(OFFLOAD)),empty))
 OFFLOAD_FLAGS := $(addprefix --offload-arch=,$(GPU_ARCHS)) -foffload-lto $(foreach vendor,$(GPU_VENDORS),$(FLAGS_$(vendor)))
 OFFLOAD_FLAGS += -DFERRY_OFFLOAD_LLVM_GPU -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
