@@ -9,6 +9,7 @@
 OFFLOAD = auto
 
 # GPU architectures. Empty means those in this machine, else the vendor's default (sm_80 sm_90; gfx90a gfx942).
+# For Intel, empty means SPIR-V for any GPU, and `cpu` means its OpenCL driver for CPUs.
 ARCHS =
 
 # Empty means clang-19, or icx for Intel. With OFFLOAD = none, gcc will do.

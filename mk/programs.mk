@@ -11,6 +11,7 @@ $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
 -include $(wildcard $(BUILDDIR)/programs/*/*.d $(BUILDDIR)/programs/*/*/*.d)
 
 RUN_ENVIRONMENT := $(DEVICE_ENVIRONMENT)
+export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
 include mk/tests.mk
 include mk/examples.mk

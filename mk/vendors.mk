@@ -12,7 +12,9 @@ FLAGS_amd := -Xopenmp-target=amdgcn-amd-amdhsa -nogpulib
 
 ifeq ($(strip $(OFFLOAD)),cpu)
 OFFLOAD_FLAGS := -fopenmp-targets=x86_64-pc-linux-gnu -DFERRY_OFFLOAD_CPU
-PRELINK_FLAGS := --offload-link -Xoffload-linker -L$(LLVM_LIB) -Xoffload-linker -lomp -Xoffload-linker -lm
+# Sanitized device code finds its runtime in the program, when it is loaded.
+DEVICE_LINK_FLAGS := $(if $(SANITIZE),-Xoffload-linker -zundefs)
+PRELINK_FLAGS := --offload-link $(addprefix -Xoffload-linker ,-L$(LLVM_LIB) -lomp -lm) $(DEVICE_LINK_FLAGS)
 # This device otherwise gives each team one thread, and barriers go untested.
 DEVICE_ENVIRONMENT := KMP_TEAMS_THREAD_LIMIT=64 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive
 else ifeq ($(strip $(OFFLOAD)),intel)
@@ -41,8 +43,9 @@ else ifneq ($(strip $(OFFLOAD)),none)
 PROBLEM := OFFLOAD is "$(OFFLOAD)"; config.mk lists what it can be
 endif
 
-ifneq ($(and $(GPU_VENDORS),$(filter-out $(GPU_ARCHS),$(ARCHS))),)
-PROBLEM := ARCHS holds $(filter-out $(GPU_ARCHS),$(ARCHS)), which is no architecture of OFFLOAD = $(OFFLOAD)
+STRAY_ARCHS := $(filter-out $(if $(filter intel,$(OFFLOAD)),cpu,$(GPU_ARCHS)),$(ARCHS))
+ifneq ($(and $(filter nvidia amd intel,$(OFFLOAD)),$(STRAY_ARCHS)),)
+PROBLEM := ARCHS holds $(STRAY_ARCHS), which is no architecture of OFFLOAD = $(OFFLOAD)
 endif
 
 ifneq ($(filter nvidia,$(OFFLOAD)),)
