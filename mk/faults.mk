@@ -1,19 +1,27 @@
-# The suites of tests/faults/. They are a program of their own, since the linker diverts its allocations.
+# tests/faults/: Criterion suites whose allocations the linker diverts, and a plain program for ThreadSanitizer.
 
-FAULTS := $(BUILDDIR)/ferry-faults
-FAULTS_OBJECTS := $(patsubst %.c,$(BUILDDIR)/programs/%.o,$(wildcard tests/faults/*.c))
-FAULTS_WRAPPED := malloc calloc posix_memalign free $(addprefix ferry_offload_,alloc alloc_pinned free free_pinned transfer)
-FAULTS_WRAPPED += hwloc_bitmap_alloc hwloc_bitmap_free hwloc_set_cpubind
+fault_objects = $(patsubst %,$(BUILDDIR)/programs/tests/faults/%.o,$1)
+WRAPPED := malloc calloc posix_memalign free hwloc_bitmap_alloc hwloc_bitmap_free hwloc_set_cpubind
+WRAPPED += $(addprefix ferry_offload_,alloc alloc_pinned free free_pinned transfer)
 
-$(FAULTS_OBJECTS): PROGRAM_CFLAGS += -O1
+$(call fault_objects,%): PROGRAM_CFLAGS += -O1
 
-$(FAULTS): $(FAULTS_OBJECTS) $(BUILDDIR)/programs/tests/support/support.o $(LIBRARY)
-	$(call link_program,-lcriterion $(FAULTS_WRAPPED:%=-Xlinker --wrap=%))
+$(BUILDDIR)/ferry-faults: $(call fault_objects,operations inject memory callers devices) \
+                          $(BUILDDIR)/programs/tests/support/support.o $(LIBRARY)
+	$(call link_program,-lcriterion $(WRAPPED:%=-Xlinker --wrap=%))
 
-.PHONY: check-faults
-check: check-faults
+$(BUILDDIR)/ferry-threads: $(call fault_objects,operations threads) $(LIBRARY)
+	$(call link_program)
 
-check-faults: $(FAULTS)
+.PHONY: check-faults check-threads
+check: check-faults check-threads
+
+check-faults: $(BUILDDIR)/ferry-faults
 	$(RUN_ENVIRONMENT) $< $(ARGS)
 	$(RUN_ENVIRONMENT) OMP_TARGET_OFFLOAD=disabled $< --filter 'devices/*'
 	$(RUN_ENVIRONMENT) OMP_TARGET_OFFLOAD=mandatory $< --filter 'devices/*'
+
+# ThreadSanitizer would otherwise report the insides of the OpenMP runtime, whose locks it cannot see.
+check-threads: export TSAN_OPTIONS ?= ignore_noninstrumented_modules=1
+check-threads: $(BUILDDIR)/ferry-threads
+	@set -e; for callers in pthreads openmp sharing; do $(RUN_ENVIRONMENT) $< $$callers; done

@@ -28,6 +28,8 @@ enum { OPERATION_COUNT = 29, SIZE_SENSITIVE = 4 }; /* on a device, the first one
 /* The host, and one device if there is any. */
 #define for_each_side(place) for (int place = FERRY_HOST; place < device_count() && place < 1; place++)
 
+enum { THREADED = 1 << 16 }; /* a size at which host calls take several threads */
+
 /* The same contents every time, whatever the place. `size` is a multiple of 16. */
 workbench open_bench(int place, int64_t size);
 void close_bench(workbench *b);
