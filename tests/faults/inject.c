@@ -49,7 +49,7 @@ static void *lost(void *block)
     return block;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage): ld's names */
+/* NOLINTBEGIN(misc-use-internal-linkage): the linker calls these */
 #define WRAP(type, name, parameters) \
     type __real_##name parameters;   \
     type __wrap_##name parameters
@@ -101,4 +101,4 @@ WRAP(int, hwloc_set_cpubind, (void *topology, const void *set, int flags))
     return refuses(BIND) ? -1 : __real_hwloc_set_cpubind(topology, set, flags);
 }
 #endif
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage) */
+/* NOLINTEND(misc-use-internal-linkage) */

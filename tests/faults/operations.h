@@ -23,10 +23,12 @@ typedef struct operation {
 
 extern const operation operations[];
 enum { OPERATION_COUNT = 29, SIZE_SENSITIVE = 4 }; /* on a device, the first ones allocate more for large arrays */
-#define for_each_operation(op) for (const operation *op = operations; op < operations + OPERATION_COUNT; op++)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared */
+#define for_each_operation(op) for (const operation *op = operations; op < operations + OPERATION_COUNT; op++)
 /* The host, and one device if there is any. */
 #define for_each_side(place) for (int place = FERRY_HOST; place < device_count() && place < 1; place++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { THREADED = 1 << 16 }; /* a size at which host calls take several threads */
 

@@ -97,7 +97,7 @@ static seat *loneliest_choice(hwloc_obj_t object, seat *seats, const seat *end, 
 int ferry_plan_cpus(int *cpus, int threads, hwloc_topology_t topology, hwloc_const_cpuset_t mask,
                     const ferry_placement *settings)
 {
-    seat *seats = malloc((size_t)hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU) * sizeof *seats);
+    seat *seats = malloc((size_t)hwloc_bitmap_weight(hwloc_topology_get_topology_cpuset(topology)) * sizeof *seats);
     if (!seats)
         return 0;
     int count = list_seats(seats, topology, mask);
