@@ -1,7 +1,7 @@
 # tests/faults/: Criterion suites whose allocations the linker diverts, and a plain program for ThreadSanitizer.
 
 fault_objects = $(patsubst %,$(BUILDDIR)/programs/tests/faults/%.o,$1)
-WRAPPED := malloc calloc posix_memalign free hwloc_bitmap_alloc hwloc_bitmap_free hwloc_set_cpubind
+WRAPPED := malloc calloc posix_memalign free $(addprefix hwloc_,bitmap_alloc bitmap_free topology_load set_cpubind)
 WRAPPED += $(addprefix ferry_offload_,alloc alloc_pinned free free_pinned transfer)
 
 $(call fault_objects,%): PROGRAM_CFLAGS += -O1

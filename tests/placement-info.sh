@@ -7,7 +7,7 @@ program=$1 hwloc=$2
 expect() {
     status=$1 pattern=$2
     shift 2
-    output=$(env -i PATH="$PATH" LD_LIBRARY_PATH="${LD_LIBRARY_PATH-}" "$@" "$program") && got=0 || got=$?
+    output=$(env -i PATH="$PATH" LD_LIBRARY_PATH="${LD_LIBRARY_PATH-}" "$@" "$program" 2>&1) && got=0 || got=$?
     if [ "$got" != "$status" ] || ! echo "$output" | grep -q "$pattern"; then
         printf '%s\n' "With $*, expected status $status and /$pattern/, but got $got and:" "$output"
         exit 1

@@ -57,5 +57,6 @@ Test(devices, a_wrong_default_device_gives_the_host, .init = cr_redirect_stderr)
     omp_set_default_device(1000);
     cr_assert_eq(ferry_default_device(), FERRY_HOST);
     cr_assert(ferry_device_count() == 0 || strstr(ferry_why_no_device(), "OMP_DEFAULT_DEVICE"));
+    cr_assert_eq(outcome(operations, ferry_device_count() - 1, SIZE), outcome(operations, FERRY_HOST, SIZE));
     cr_assert_stderr_eq_str("");
 }

@@ -96,6 +96,11 @@ WRAP(void *, ferry_offload_alloc, (size_t bytes, int device))
 WRAP(void *, hwloc_bitmap_alloc, (void)) { return ALLOCATE(__real_hwloc_bitmap_alloc()); }
 WRAP(void, hwloc_bitmap_free, (void *set)) { __real_hwloc_bitmap_free(lost(set)); }
 
+WRAP(int, hwloc_topology_load, (void *topology))
+{
+    return refuses(TOPOLOGY) ? -1 : __real_hwloc_topology_load(topology);
+}
+
 WRAP(int, hwloc_set_cpubind, (void *topology, const void *set, int flags))
 {
     return refuses(BIND) ? -1 : __real_hwloc_set_cpubind(topology, set, flags);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-typedef enum request { ALLOCATION, TRANSFER, BIND } request;
+typedef enum request { ALLOCATION, TRANSFER, TOPOLOGY, BIND } request;
 
 /* From now on, `count` requests of that kind are refused after `granted` have gone through. */
 void start_refusing(request kind, int64_t granted, int64_t count);

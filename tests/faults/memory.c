@@ -102,7 +102,8 @@ Test(memory, each_transfer_may_fail)
 }
 
 #ifndef WITHOUT_HWLOC
-/* Large enough to bind. */
+enum { BYTES = 64 << 20 }; /* enough for two threads to bind */
+
 static void fill_and_check(ferry_view v, uint8_t value)
 {
     cpu_set_t before, after;
@@ -113,9 +114,27 @@ static void fill_and_check(ferry_view v, uint8_t value)
     cr_assert(sched_getaffinity(0, sizeof after, &after) == 0 && CPU_EQUAL(&before, &after));
 }
 
+Test(memory, only_large_calls_load_the_topology_and_they_can_do_without)
+{
+    if (omp_get_proc_bind() != omp_proc_bind_false)
+        cr_skip_test("OpenMP binds its threads");
+    require_ok(ferry_set_placement(&(ferry_placement){.policy = FERRY_BIND_SPREAD, .max_threads = 2}));
+    start_refusing(TOPOLOGY, 0, ALL);
+    for_each_operation (op)
+        outcome(op, FERRY_HOST, 1 << 10);
+    cr_assert_eq(stop_refusing(), 0);
+
+    const ferry_view v = ferry_out_u8(malloc(BYTES), BYTES);
+    start_refusing(TOPOLOGY, 0, ALL);
+    fill_and_check(v, 1);
+    fill_and_check(v, 2);
+    cr_assert_eq(stop_refusing(), 1);
+    cr_assert(strstr(ferry_why_no_binding(), "could not read the topology"));
+    free(v.data);
+}
+
 Test(memory, a_call_that_cannot_bind_still_computes)
 {
-    enum { BYTES = 64 << 20 };
     const ferry_placement policies[] = {{FERRY_BIND_SPREAD, 2, 0, 0}, {FERRY_BIND_COMPACT, 2, 0, 0}};
     const ferry_view v = ferry_out_u8(malloc(BYTES), BYTES);
     require_ok(ferry_set_placement(&policies[0]));
