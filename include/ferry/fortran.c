@@ -1,5 +1,5 @@
-/* The C half of the Fortran module: it turns array descriptors into views. Descriptors differ between Fortran compilers,
- * so each program compiles this file with its own compiler's ISO_Fortran_binding.h. */
+/* The C half of the Fortran module: it turns array descriptors into views. Descriptors differ between Fortran
+ * compilers, so each program compiles this file with its own compiler's ISO_Fortran_binding.h. */
 #include "../ferry.h"
 
 #include <ISO_Fortran_binding.h>

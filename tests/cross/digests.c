@@ -107,7 +107,8 @@ static void ragged(void)
 
     const ferry_ragged_options options = {1, FERRY_KEEP_LAST, NULL};
     const ferry_view dense = ferry_matrix(output(FERRY_I32, (int64_t)ROWS * WIDTH), ROWS, WIDTH);
-    const ferry_view items = ferry_in(noise, FERRY_I32, splits[ROWS]), back = ferry_out(narrow, FERRY_I32, splits[ROWS]);
+    const ferry_view items = ferry_in(noise, FERRY_I32, splits[ROWS]),
+                     back = ferry_out(narrow, FERRY_I32, splits[ROWS]);
     report("ragged_to_dense", "", dense, ferry_ragged_to_dense(dense, items, s, ferry_in_i32(lengths, 1), &options));
     report("dense_to_ragged", "", back, ferry_dense_to_ragged(back, dense, s, &options));
 }
