@@ -32,6 +32,7 @@ help:
 	@echo '  all       the library (the default)'
 	@echo '  demo      run a large interpolation, on the GPU if there is one'
 	@echo '  check     run the tests and the examples'
+	@echo '  check-long  every f32 pattern, and arrays of over 4 GB: minutes, and 12 GB of memory'
 	@echo '  perf      run the benchmarks; ARGS="--help" lists their filters'
 	@echo '  compare   run them beside NumPy, GSL, CuPy, PyTorch and JAX'
 	@echo '  install   also: info, lint, format, clean'

@@ -14,5 +14,7 @@ $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
 RUN_ENVIRONMENT := $(if $(filter cpu,$(OFFLOAD)),KMP_TEAMS_THREAD_LIMIT=64 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive)
 
 include mk/tests.mk
+include mk/long.mk
 include mk/examples.mk
+include mk/cufft.mk
 include mk/perf.mk

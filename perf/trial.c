@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char *after_word(const trial *t, const char *word, const char *followers)
 {
@@ -131,6 +132,14 @@ void randomise(twin a, int seed)
     upload(a);
 }
 
+/* Finer than omp_get_wtime. */
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 static int by_value(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -157,7 +166,7 @@ static void record(stopwatch *watch)
 /* The first lap warms up. Laps too short for the clock are repeated with a larger batch. */
 int next_lap(stopwatch *watch)
 {
-    const double now = omp_get_wtime(), lap = now - watch->lap_started, budget = watch->trial->seconds;
+    const double now = seconds_now(), lap = now - watch->lap_started, budget = watch->trial->seconds;
     const int most_laps = sizeof watch->lap / sizeof *watch->lap;
     if (watch->batch == 0)
         watch->batch = 1;
@@ -172,6 +181,6 @@ int next_lap(stopwatch *watch)
         return 0;
     }
     watch->left = watch->batch;
-    watch->lap_started = omp_get_wtime();
+    watch->lap_started = seconds_now();
     return 1;
 }
