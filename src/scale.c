@@ -48,6 +48,22 @@ ferry_status ferry_fft_scale(ferry_view out, ferry_view in, double scale, unsign
     return ferry_end(&call);
 }
 
+/* In double, which does not overflow where an integer would. */
+static double count_points(ferry_call *call, int dimensions, const int64_t *lengths)
+{
+    if (dimensions < 0)
+        ferry_reject(call, FERRY_BAD_ARGUMENT, "dimensions is negative: %d", dimensions);
+    if (dimensions > 0 && !lengths)
+        ferry_reject(call, FERRY_BAD_ARGUMENT, "lengths is NULL");
+    double points = 1;
+    for (int i = 0; lengths && i < dimensions; i++) {
+        if (lengths[i] < 1)
+            ferry_reject(call, FERRY_BAD_ARGUMENT, "lengths[%d] = %" PRId64 " is below 1", i, lengths[i]);
+        points *= (double)lengths[i];
+    }
+    return points;
+}
+
 ferry_status ferry_fft_normalize(ferry_view out, ferry_view in, int dimensions, const int64_t *lengths,
                                  ferry_fft_norm norm, ferry_fft_direction direction, unsigned flags)
 {
@@ -58,14 +74,7 @@ ferry_status ferry_fft_normalize(ferry_view out, ferry_view in, int dimensions, 
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "norm is %d, which is not a ferry_fft_norm", (int)norm);
     if ((unsigned)direction > FERRY_FFT_INVERSE)
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "direction is %d, which is not a ferry_fft_direction", (int)direction);
-    if (dimensions < 0 || (dimensions > 0 && !lengths))
-        ferry_reject(&call, FERRY_BAD_ARGUMENT, "lengths does not hold %d dimensions", dimensions);
-    double points = 1;
-    for (int i = 0; lengths && i < dimensions && ferry_is_ok(&call); i++) {
-        if (lengths[i] < 1)
-            ferry_reject(&call, FERRY_BAD_ARGUMENT, "lengths[%d] = %" PRId64 " is below 1", i, lengths[i]);
-        points *= (double)lengths[i];
-    }
+    const double points = count_points(&call, dimensions, lengths);
     const int is_divided = (norm == FERRY_NORM_FORWARD) == (direction == FERRY_FFT_FORWARD);
     scale_by(&call, &out, &in, norm == FERRY_NORM_ORTHO ? sqrt(points) : is_divided ? points : 1, flags);
     return ferry_end(&call);

@@ -185,8 +185,9 @@ Test(fft, bad_arguments_are_named_and_change_nothing)
     const ferry_fft_direction inverse = FERRY_FFT_INVERSE;
     require_failure(ferry_fft_normalize(z, z, 2, SHAPE(4, 0), norm, inverse, 0), FERRY_BAD_ARGUMENT,
                     "ferry_fft_normalize: lengths[1] = 0 is below 1");
-    require_failure(ferry_fft_normalize(z, z, 2, NULL, norm, inverse, 0), FERRY_BAD_ARGUMENT, "lengths");
-    require_failure(ferry_fft_normalize(z, z, -1, SHAPE(4), norm, inverse, 0), FERRY_BAD_ARGUMENT, "-1");
+    require_failure(ferry_fft_normalize(z, z, 2, NULL, norm, inverse, 0), FERRY_BAD_ARGUMENT, "lengths is NULL");
+    require_failure(ferry_fft_normalize(z, z, -1, SHAPE(4), norm, inverse, 0), FERRY_BAD_ARGUMENT,
+                    "dimensions is negative: -1");
     require_failure(ferry_fft_normalize(z, z, 1, SHAPE(4), 3, inverse, 0), FERRY_BAD_ARGUMENT,
                     "norm is 3, which is not a ferry_fft_norm");
     require_failure(ferry_fft_normalize(z, z, 1, SHAPE(4), norm, 2, 0), FERRY_BAD_ARGUMENT,
