@@ -7,11 +7,11 @@ Test(access, every_form_finds_the_same_element)
     const ferry_view whole = ferry_reshape(ferry_out_i16(&cube[0][0][0], 24), 3, SHAPE(2, 3, 4));
     const ferry_view v = ferry_slice(ferry_transpose(whole), 0, 3, -1, -1);
     for (int64_t n = 0; n < 24; n++) {
-        const int64_t i = n / 6, j = n / 2 % 3, k = n % 2;
+        const int64_t i = n / 6, j = n / 2 % 3, k = n % 2, index[FERRY_MAX_RANK] = {i, j, k};
         const ferry_view plane = ferry_select(v, 0, i), line = ferry_row(plane, j);
-        const void *found[] = {&FERRY_AT3(int16_t, v, n / 6, j + 0, k), &FERRY_AT2(int16_t, plane, j, k),
-                               &FERRY_AT1(const int16_t, line, k), ferry_at(&v, SHAPE(i, j, k)),
-                               ferry_at_checked(&v, FERRY_I16, 3, SHAPE(i, j, k))};
+        const void *found[] = {&FERRY_AT3(int16_t, v, i, j, k), &FERRY_AT2(int16_t, plane, j, k),
+                               &FERRY_AT1(const int16_t, line, k), ferry_at(&v, index),
+                               ferry_at_checked(&v, FERRY_I16, 3, index)};
         for (int form = 0; form < COUNT_OF(found); form++)
             require(found[form] == &cube[k][j][3 - i], "form %d misses element %" PRId64, form, n);
     }

@@ -109,7 +109,7 @@ Test(view, reshaping_succeeds_just_when_strides_can_express_it)
     rng r = {1};
     int refusals = 0;
     for (int round = 0; round < 5000; round++) {
-        int64_t shape[FERRY_MAX_RANK], elements[BASE_SIZE];
+        int64_t shape[FERRY_MAX_RANK], elements[BASE_SIZE] = {0};
         ferry_view v = ferry_reshape(numbers(BASE_SIZE), factorise(&r, BASE_SIZE, shape), shape);
         for (int steps = round % 4; steps > 0; steps--)
             v = any_part_of(&r, v);

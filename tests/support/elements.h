@@ -5,7 +5,7 @@
 #include "support.h"
 
 /* The host and the first device, for sweeps that would learn nothing more from a second one. */
-#define for_each_side(place) for (int place = FERRY_HOST; place < (device_count() > 0); place++)
+#define for_each_side(place) for (int(place) = FERRY_HOST; (place) < (device_count() > 0); (place)++)
 
 #define SHAPE(...) ((const int64_t[]){__VA_ARGS__})
 #define RANDOM_ITEM(r, list) ((list)[random_below(r, COUNT_OF(list))])
