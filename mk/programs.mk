@@ -14,7 +14,9 @@ RUN_ENVIRONMENT := $(DEVICE_ENVIRONMENT)
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
 include mk/tests.mk
+include mk/long.mk
 include mk/examples.mk
+include mk/cufft.mk
 include mk/perf.mk
 
 .PHONY: programs
