@@ -24,7 +24,7 @@ $(call tidy_stamps,$1,%): % $(INCLUDED_FILES) .clang-tidy
 endef
 $(eval $(call tidy_rule,common,$$(LIBRARY_CFLAGS)))
 $(foreach target,baseline offload,$(eval $(call tidy_rule,$(target),$$(LIBRARY_CFLAGS) $(call target_cflags,$(target)))))
-$(eval $(call tidy_rule,programs,$$(ALL_CFLAGS) $$(PROGRAM_CFLAGS) $$(FOREIGN_HEADERS)))
+$(eval $(call tidy_rule,programs,$$(ALL_CFLAGS) -Itests/support '-DBUILD_TEXT=""' $$(FOREIGN_HEADERS)))
 FOREIGN_HEADERS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs)) -idirafter $(shell gfortran -print-file-name=include)
 
 .PHONY: lint lint-format lint-c lint-scripts format
