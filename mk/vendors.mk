@@ -13,7 +13,7 @@ FLAGS_amd := -Xopenmp-target=amdgcn-amd-amdhsa -nogpulib
 ifeq ($(strip $(OFFLOAD)),cpu)
 OFFLOAD_FLAGS := -fopenmp-targets=x86_64-pc-linux-gnu -DFERRY_OFFLOAD_CPU
 # Sanitized device code finds its runtime in the program, when it is loaded.
-DEVICE_LINK_FLAGS := $(if $(SANITIZE),-Xoffload-linker -zundefs)
+DEVICE_LINK_FLAGS := $(if $(SANITIZE),-Xoffload-linker -z -Xoffload-linker undefs)
 PRELINK_FLAGS := --offload-link $(addprefix -Xoffload-linker ,-L$(LLVM_LIB) -lomp -lm) $(DEVICE_LINK_FLAGS)
 # This device otherwise gives each team one thread, and barriers go untested.
 DEVICE_ENVIRONMENT := KMP_TEAMS_THREAD_LIMIT=64 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive
