@@ -208,15 +208,15 @@ int ferry_device_of(ferry_view v);
 
 /* Copies between any two layouts and any two places, broadcasting `in` to the shape of `out`. Converts between real
  * floating types and between complex types (rounding once, to nearest even), and between i32 and i64.
- * FERRY_BAD_DATA: a value does not fit in i32. The output is untouched. */
+ * FERRY_BAD_DATA: a value does not fit in i32. */
 ferry_status ferry_copy(ferry_view out, ferry_view in);
 /* ferry_copy from a view of one element. */
 ferry_status ferry_fill(ferry_view out, ferry_view value);
 
 /* ---- Mirrored buffers ----
  * A buffer owns a vector with a copy on the host and one on a device, and moves data only when the side asked for is
- * out of date. Threads may take read views and query it at once; anything else needs the buffer to itself. A call that
- * fails leaves the contents as they were. */
+ * out of date. Threads may query it and take read views, on the host and on one device, at once; anything else needs
+ * the buffer to itself. A call that fails leaves the contents as they were. */
 
 /* `size` zeros, current on the host. Fails with FERRY_BAD_ARGUMENT or FERRY_NO_MEMORY; *buffer is then NULL. */
 ferry_status ferry_buffer_create(ferry_buffer **buffer, ferry_dtype type, int64_t size);
@@ -229,7 +229,7 @@ void ferry_buffer_destroy(ferry_buffer *buffer);
  * at all), or the buffer has changed size, been discarded, or left that device. */
 ferry_view ferry_buffer_read(ferry_buffer *buffer, int device);
 ferry_view ferry_buffer_write(ferry_buffer *buffer, int device);
-/* Makes the contents unspecified, so that the next view transfers nothing. */
+/* Makes the contents unspecified, with those that a resize then adds, so that the next view transfers nothing. */
 ferry_status ferry_buffer_discard(ferry_buffer *buffer);
 
 /* These keep the contents, and each side that is current stays so. New elements are zeros, or those of a vector that

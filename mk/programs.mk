@@ -10,6 +10,10 @@ $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
 
 -include $(wildcard $(BUILDDIR)/programs/*/*.d $(BUILDDIR)/programs/*/*/*.d)
 
+# Tests ask for more memory than there is, and expect NULL.
+export ASAN_OPTIONS ?= allocator_may_return_null=1
+export TSAN_OPTIONS ?= allocator_may_return_null=1
+
 # The x86-64 device otherwise gives each team one thread, and barriers go untested.
 RUN_ENVIRONMENT := $(if $(filter cpu,$(OFFLOAD)),KMP_TEAMS_THREAD_LIMIT=64 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive)
 

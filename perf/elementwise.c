@@ -39,8 +39,9 @@ void time_ulps(trial *t)
     const twin a = random_input(t, 1), b = random_input(t, 2);
     const int64_t worst = t->size / 3;
     const ferry_view b_worst = ferry_select(b.view, 0, worst);
+    must(ferry_spacing(b.view, a.view));
     must(ferry_nextafter(b.view, a.view, b.view));
-    must(ferry_spacing(b_worst, b_worst));
+    must(ferry_fft_scale(b_worst, b_worst, 1.00001, 0));
     t->bytes = 2 * t->size * ferry_width(t->type);
     uint64_t distance;
     int64_t position = -1;

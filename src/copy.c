@@ -23,7 +23,7 @@ void ferry_copy_at(ferry_site *site, const ferry_view *out, const ferry_view *in
     }
     if (ferry_is_complex(out->type))
         ferry_plan_parts(&plan);
-    ferry_run(site, conversion(plan.type[0], plan.type[1]), &plan, NULL);
+    ferry_run(site, conversion(plan.type[0], plan.type[1]), &plan, &(ferry_listener){site->channel.report});
 }
 
 void ferry_deliver(ferry_call *call, const ferry_view *out, const ferry_view *in)
@@ -53,7 +53,7 @@ static unsigned convertible_to(ferry_dtype type)
                                               : FERRY_ONLY(type);
 }
 
-/* Looks where the values are, which need not be where the call runs. */
+/* Before a transfer: looks where the values are, which is not where the call runs. */
 static void require_i32(ferry_call *call, const char *name, const ferry_view *values)
 {
     ferry_call search;
@@ -82,7 +82,7 @@ static void copy(ferry_call *call, ferry_view *out, const char *name, const ferr
     if (out->device == source->device && out->data == source->data && out->type == source->type &&
         ferry_same_steps(out, source))
         return;
-    if (out->type == FERRY_I32 && in->type == FERRY_I64)
+    if (out->type == FERRY_I32 && in->type == FERRY_I64 && out->device != in->device)
         require_i32(call, name, in);
     if (!ferry_ready(call))
         return;
@@ -90,6 +90,8 @@ static void copy(ferry_call *call, ferry_view *out, const char *name, const ferr
         ferry_copy_at(&call->site, out, source);
     else
         ferry_transfer(call, out, source);
+    if (ferry_take_report(&call->site) != FERRY_NOTHING)
+        ferry_require_integers_within(call, name, in, INT32_MIN, INT32_MAX);
 }
 
 ferry_status ferry_copy_for(const char *function, ferry_view *out, const char *name, ferry_view *in)

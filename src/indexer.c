@@ -63,15 +63,8 @@ static ferry_ruler logarithmic_ruler(const survey *s, double origin, uint32_t ke
     const double low = ferry_clamp(s->low - origin, -farthest, farthest) * scale;
     const double high = ferry_clamp(s->high - origin, -farthest, farthest) * scale;
     const double slack = fmin(1, (high - low) / fmax(fabs(low), fabs(high))) / 8;
-    ferry_ruler ruler = {origin, scale, low - (fabs(low) + 1) * slack, high + (fabs(high) + 1) * slack, 0, 0};
-
-    const int64_t one = (int64_t)ferry_bits(1.0);
-    const int64_t bottom = ((int64_t)ferry_bits(fabs(ruler.low) + 1) - one) * (ruler.low < 0 ? -1 : 1);
-    const int64_t top = ((int64_t)ferry_bits(fabs(ruler.high) + 1) - one) * (ruler.high < 0 ? -1 : 1);
-    while (((uint64_t)top - (uint64_t)bottom) >> ruler.shift >= keys)
-        ruler.shift++;
-    ruler.zero = 0 - ferry_measure(&ruler, -INFINITY);
-    return ruler;
+    return ferry_logarithmic_ruler(origin, scale, low - (fabs(low) + 1) * slack, high + (fabs(high) + 1) * slack, 0,
+                                   keys);
 }
 
 /* Its keys run from 0 to at most `keys`. */

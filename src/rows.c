@@ -13,7 +13,7 @@ ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, 
         return design;
     /* More buckets settle more queries at once, as long as they stay in a cache. */
     const int is_large = curve->knots.count > ferry_tune("LARGE", 4096);
-    design.index = ferry_design_index(site, &curve->knots, is_large ? ferry_tune("LB", 4) : ferry_tune("B", 8));
+    design.index = ferry_design_index(site, &curve->knots, is_large ? ferry_tune("LB", 4) : ferry_tune("B", 12));
     if (is_large && curve->columns == 1 && site->channel.device != FERRY_HOST && ferry_tune("CELLS", 1))
         design.cells = design.index.buckets / 2;
     design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;
@@ -37,6 +37,7 @@ ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *de
                                         .period = curve->period,
                                         .rows = memory,
                                         .is_complex = curve->is_complex},
+                             .frequency = 1 / curve->period,
                              .cells = design->cells ? cells : NULL,
                              .fails = {curve->mode[0] == FERRY_FAIL, curve->mode[1] == FERRY_FAIL}};
     if (design->index.buckets)

@@ -12,7 +12,8 @@ static void search(ferry_call *call, const ferry_view *out, const ferry_view *x,
     ferry_search_job job = {.knots = ferry_knots_of(knots, 0), .side = side};
     ferry_loop_id loop = integers ? FERRY_LOOP_bisect_integers : FERRY_LOOP_bisect_reals;
     if (ferry_index_pays(call->device, job.knots.count, ferry_count(x))) {
-        const ferry_index_design design = ferry_design_index(&call->site, &job.knots, ferry_tune("SB", 8));
+        const ferry_index_design design =
+            ferry_design_index(&call->site, &job.knots, ferry_tune("SB", job.knots.count < 1 << 20 ? 16 : 8));
         void *memory = ferry_try_scratch(call, design.bytes, call->device);
         if (memory) {
             job.index = ferry_build_index(&call->site, &design, memory);

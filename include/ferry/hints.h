@@ -24,6 +24,13 @@
 #define FERRY_COPY_BYTES memcpy
 #endif
 
+/* A GPU hides latency with its threads. */
+#if defined(__NVPTX__) || defined(__AMDGCN__) || defined(__SPIR__)
+#define FERRY_PREFETCH_PAYS 0
+#else
+#define FERRY_PREFETCH_PAYS 1
+#endif
+
 #ifdef __clang__
 #define FERRY_UNPREDICTABLE(condition) __builtin_unpredictable(condition)
 #define FERRY_UNROLL _Pragma("unroll")
@@ -35,6 +42,19 @@
 #endif
 
 #ifdef FERRY_LIBRARY
+
+/* Of a word that is not 0. */
+FERRY_INLINE int ferry_lowest_bit(unsigned word)
+{
+#ifdef __GNUC__
+    return __builtin_ctz(word);
+#else
+    int bit = 0;
+    while (!(word >> bit & 1))
+        bit++;
+    return bit;
+#endif
+}
 
 /* Moves in one access. */
 #ifdef __GNUC__

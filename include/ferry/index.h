@@ -19,6 +19,7 @@ typedef struct ferry_ruler {
     double low, high; /* the limits of t */
     uint32_t zero;    /* the key at t = 0 */
     uint32_t shift;
+    uint64_t padding; /* to a multiple of 16 bytes, which a GPU loads at once */
 } ferry_ruler;
 
 typedef struct ferry_index {

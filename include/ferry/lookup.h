@@ -91,6 +91,19 @@ FERRY_INLINE ferry_location ferry_locate(const ferry_lookup *lookup, double x)
     return ferry_location_in(lookup, interval, x);
 }
 
+/* Starts to fetch what a lookup at x will read, and does not wait for it. Where tables outgrow a CPU's cache, call it
+ * for a batch of lookups before making them, so that their misses overlap. It does nothing on a GPU. */
+FERRY_INLINE void ferry_prefetch(const ferry_lookup *lookup, double x)
+{
+    if (!FERRY_PREFETCH_PAYS)
+        return;
+    const uint32_t key = ferry_key(&lookup->index, lookup->period != 0 ? ferry_wrap(x, lookup->period) : x);
+    const ferry_pair *row = ferry_lookup_row(lookup, ferry_sure_interval(lookup, ferry_probe(&lookup->index, key)));
+    for (int32_t pair = 0; pair < lookup->columns; pair += 4) /* four to a cache line */
+        FERRY_PREFETCH(row + pair);
+    FERRY_PREFETCH(row + lookup->columns);
+}
+
 /* Private: ferry_evaluate without the stored slope, for the cases that it cannot serve. */
 FERRY_INLINE double ferry_evaluate_by_rules(const ferry_lookup *lookup, ferry_location at, int64_t column)
 {
@@ -106,11 +119,17 @@ FERRY_INLINE double ferry_evaluate_by_rules(const ferry_lookup *lookup, ferry_lo
     return ferry_blend(segment, at.x, (int)lookup->is_complex, lookup->zero);
 }
 
+/* Private: from a column's pair (f0, slope). NaN calls for the rules. */
+FERRY_INLINE double ferry_on_line(const ferry_pair *line, double offset, uint64_t zero)
+{
+    const double f0 = line->first, f = ferry_unfused(line->second, offset, f0, zero);
+    return offset == 0 ? f0 : f;
+}
+
 /* The value of a column, from 0 to lookup->columns - 1. */
 FERRY_INLINE double ferry_evaluate(const ferry_lookup *lookup, ferry_location at, int64_t column)
 {
-    const ferry_pair line = ferry_lookup_row(lookup, at.interval)[1 + column];
-    const double f = at.offset == 0 ? line.first : ferry_unfused(line.second, at.offset, line.first, lookup->zero);
+    const double f = ferry_on_line(ferry_lookup_row(lookup, at.interval) + 1 + column, at.offset, lookup->zero);
     return FERRY_RARELY(ferry_is_nan(f)) ? ferry_evaluate_by_rules(lookup, at, column) : f;
 }
 

@@ -67,6 +67,13 @@ FERRY_INLINE double ferry_blend(ferry_segment s, double x, int is_complex, uint6
 /* A NaN query gives NaN, or NaN + 0i. */
 FERRY_INLINE double ferry_blend_nan(int is_complex, int64_t column) { return is_complex && column % 2 ? 0 : FERRY_NAN; }
 
+/* ferry_wrap where the quotient is easily guessed from frequency = 1 / period, and else NaN. */
+FERRY_INLINE double ferry_try_wrap(double x, double period, double frequency)
+{
+    const double rest = fma(-floor(x * frequency), period, x);
+    return rest > 0 && rest < period ? rest : FERRY_NAN;
+}
+
 /* NumPy's x % period for period > 0: an exact remainder, moved up one period if it is negative. Not every device has
  * fmod, so this is long division with up to 50 quotient bits a step. */
 FERRY_INLINE double ferry_wrap(double x, double period)

@@ -56,7 +56,21 @@ FERRY_INLINE ferry_ruler ferry_linear_ruler(double low, double high, uint32_t fi
     const double key = 0x1p-32, inside = (keys - 2 * margin) * key;
     const double origin = ferry_clamp(low, -DBL_MAX, DBL_MAX), half_range = high / 2 - origin / 2;
     const double scale = ferry_clamp(inside / 2 / half_range, DBL_MIN, DBL_MAX);
-    const ferry_ruler ruler = {origin, scale, -(margin * key), inside + margin * key, first + margin, 52 - 32};
+    const ferry_ruler ruler = {origin, scale, -(margin * key), inside + margin * key, first + margin, 52 - 32, 0};
+    return ruler;
+}
+
+/* Fits t from low to high into the keys from `first` to `first + keys`. */
+FERRY_INLINE ferry_ruler ferry_logarithmic_ruler(double origin, double scale, double low, double high, uint32_t first,
+                                                 uint32_t keys)
+{
+    ferry_ruler ruler = {origin, scale, low, high, 0, 0, 0};
+    const int64_t one = (int64_t)ferry_bits(1.0);
+    const int64_t bottom = ((int64_t)ferry_bits(fabs(low) + 1) - one) * (low < 0 ? -1 : 1);
+    const int64_t top = ((int64_t)ferry_bits(fabs(high) + 1) - one) * (high < 0 ? -1 : 1);
+    while (((uint64_t)top - (uint64_t)bottom) >> ruler.shift >= keys)
+        ruler.shift++;
+    ruler.zero = first - ferry_measure(&ruler, -INFINITY);
     return ruler;
 }
 
@@ -74,7 +88,25 @@ FERRY_INLINE int64_t ferry_first_with_key(const ferry_knots *knots, const ferry_
     return span.first;
 }
 
-/* Each zone gets keys in proportion to its knots, and spreads them over just the range that those knots cover. */
+/* Spreads a zone's keys over just the range that its knots cover: evenly, unless the middle half of them is a narrow
+ * cluster. That gets a ruler of its own size, whose logarithmic ends reach the rest. */
+FERRY_INLINE ferry_ruler ferry_zone_ruler(const ferry_index_job *job, int64_t first, int64_t count)
+{
+    const uint32_t first_key = (uint32_t)first * job->keys_per_knot, keys = (uint32_t)count * job->keys_per_knot;
+    if (count == 0)
+        return ferry_linear_ruler(0, 1, first_key, 0, 0);
+    const ferry_knots *knots = &job->knots;
+    const int64_t last = first + count - 1;
+    const double low = ferry_knot(knots, first), high = ferry_knot(knots, last);
+    const double start = ferry_knot(knots, first + count / 4), width = ferry_knot(knots, last - count / 4) - start;
+    if (!(width >= DBL_MIN && 32 * width < high - low))
+        return ferry_linear_ruler(low, high, first_key, keys, job->keys_per_knot / 2);
+    const double middle = start + width / 2, farthest = 0x1p40;
+    return ferry_logarithmic_ruler(middle, 1 / width, -ferry_clamp(2 * (middle - low) / width, 1, farthest),
+                                   ferry_clamp(2 * (high - middle) / width, 1, farthest), first_key, keys);
+}
+
+/* Each zone gets keys in proportion to its knots. */
 FERRY_INLINE void ferry_build_zones(const ferry_index_job *job, int64_t begin, int64_t end)
 {
     const ferry_knots *knots = &job->knots;
@@ -86,11 +118,7 @@ FERRY_INLINE void ferry_build_zones(const ferry_index_job *job, int64_t begin, i
         int64_t next = first;
         if (ferry_knot_key(knots, &coarse, first) <= zone)
             next = ferry_first_with_key(knots, &coarse, (ferry_span){first, all.count - first}, (uint32_t)zone + 1);
-        const uint32_t first_key = (uint32_t)first * job->keys_per_knot;
-        ((ferry_ruler *)job->index.zones)[zone] =
-            next == first ? ferry_linear_ruler(0, 1, first_key, 0, 0)
-                          : ferry_linear_ruler(ferry_knot(knots, first), ferry_knot(knots, next - 1), first_key,
-                                               (uint32_t)(next - first) * job->keys_per_knot, job->keys_per_knot / 2);
+        ((ferry_ruler *)job->index.zones)[zone] = ferry_zone_ruler(job, first, next - first);
         first = next;
     }
 }

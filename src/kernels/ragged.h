@@ -52,15 +52,12 @@ FERRY_INLINE void ferry_set_integer(const ferry_integers *vector, int64_t i, int
 FERRY_INLINE ferry_ragged_row ferry_row_between(const ferry_ragged_job *job, int64_t row, int64_t first, int64_t next)
 {
     int64_t kept = (int64_t)((uint64_t)next - (uint64_t)first);
-    if (FERRY_RARELY((uint64_t)next > (uint64_t)job->count || (uint64_t)first > (uint64_t)next)) {
-        ferry_raise(job->report, row);
-        kept = first = 0;
-    }
-    if (kept > job->slots) {
-        if (job->truncation == FERRY_REPORT_TRUNCATION)
-            ferry_raise(job->report, job->rows + row);
-        kept = job->slots;
-        first = job->truncation == FERRY_KEEP_LAST ? next - kept : first;
+    const int is_bad = ((uint64_t)next > (uint64_t)job->count) | ((uint64_t)first > (uint64_t)next);
+    if (FERRY_RARELY(is_bad | (kept > job->slots))) {
+        if (is_bad || job->truncation == FERRY_REPORT_TRUNCATION)
+            ferry_raise(job->report, is_bad ? row : job->rows + row);
+        kept = is_bad ? 0 : job->slots;
+        first = is_bad ? 0 : job->truncation == FERRY_KEEP_LAST ? next - kept : first;
     }
     const int64_t begin = job->pads_left ? job->slots - kept : 0;
     return (ferry_ragged_row){begin, begin + kept, first - begin};

@@ -12,6 +12,11 @@ typedef struct ferry_report {
     int *raised;
 } ferry_report;
 
+/* The job of a loop that needs nothing else. */
+typedef struct ferry_listener {
+    ferry_report *report;
+} ferry_listener;
+
 /* A search gives each element a score, and wants the first position with the highest. One report holds both: the score
  * above `floor`, up to `cap`, counts `positions` times as much as the position. */
 typedef struct ferry_scoring {

@@ -21,14 +21,15 @@ FERRY_INLINE uint16_t ferry_spacing_bf16(uint16_t bits)
     return x != x ? bits : (uint16_t)(ferry_float_bits(next - x) >> 16);
 }
 
-/* Towards +inf, so a negative number takes the spacing of the magnitude just below its own. */
+/* Towards +inf, so a negative number takes the spacing of the magnitude just below its own. Moved up by 13 bits, an
+ * f16 pattern is the float 2^112 times smaller, subnormals included. */
 FERRY_INLINE uint16_t ferry_spacing_f16(uint16_t bits)
 {
-    const int16_t magnitude = (int16_t)(bits & 0x7FFF), exponent = (int16_t)((magnitude - (bits > 0x8000)) >> 10);
-    const int16_t shift = (int16_t)(exponent < 1 ? 0 : exponent > 10 ? 10 : exponent - 1);
-    const uint16_t gap = (uint16_t)(exponent > 10 ? (exponent - 10) << 10 : 1 << shift);
-    const uint16_t finite = bits == FERRY_F16_INFINITY - 1 ? FERRY_F16_INFINITY : gap;
-    return magnitude > FERRY_F16_INFINITY ? bits : magnitude == FERRY_F16_INFINITY ? 0x7E00 : finite;
+    const uint32_t magnitude = bits & 0x7FFFU, below = (magnitude - (bits > 0x8000)) << 13;
+    const uint32_t gap =
+        ferry_float_bits(ferry_float_from_bits(below + (1 << 13)) - ferry_float_from_bits(below)) >> 13;
+    const uint32_t finite = bits == FERRY_F16_INFINITY - 1 ? FERRY_F16_INFINITY : gap;
+    return (uint16_t)(magnitude < FERRY_F16_INFINITY ? finite : magnitude == FERRY_F16_INFINITY ? 0x7E00 : bits);
 }
 
 #define STEPS_WIDTH 16

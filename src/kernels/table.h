@@ -11,6 +11,7 @@ typedef struct ferry_table_job {
     /* For one column on a device, past its first cache: for each two buckets, a copy of the row at their middle. Most
      * queries then touch one sector of memory, not two. */
     const ferry_pair *cells;
+    double frequency; /* the reciprocal of the period */
     ferry_report *report;
     uint8_t fails[2]; /* left, right */
 } ferry_table_job;
@@ -35,10 +36,16 @@ FERRY_INLINE void ferry_build_cells(const ferry_table_job *job, int64_t begin, i
     }
 }
 
+/* Among rows of one column. */
+FERRY_INLINE const ferry_pair *ferry_nth_row(const ferry_pair *rows, uint32_t n)
+{
+    return FERRY_ASSUME_ALIGNED(rows + 2 * (int64_t)n, 16);
+}
+
 /* Whether x is strictly inside a row of one column, and the row's value there if so. */
 FERRY_INLINE int ferry_row_serves(const ferry_pair *row, double x, double *f)
 {
-    const ferry_pair ends = row[0], line = row[1];
+    const ferry_pair ends = {row[0].first, row[0].second}, line = {row[1].first, row[1].second};
     *f = line.second * (x - ends.first) + line.first;
     return (ends.first < x) & (x < ends.second) & (*f == *f);
 }
@@ -65,13 +72,6 @@ FERRY_INLINE double ferry_interp_table(const ferry_table_job *job, double x)
 {
     ferry_lookup lookup = job->lookup;
     lookup.columns = 1;
-    if (job->cells) {
-        double f;
-        const double reduced = lookup.period != 0 ? ferry_wrap(x, lookup.period) : x;
-        const int64_t cell = ferry_key(&lookup.index, reduced) >> lookup.index.low_bits >> 1;
-        if (ferry_row_serves(FERRY_ASSUME_ALIGNED(job->cells + 2 * cell, 16), reduced, &f))
-            return f;
-    }
     return ferry_evaluate_only_column(job, ferry_locate(&lookup, x));
 }
 

@@ -1,6 +1,5 @@
 /* Searching and interpolating with no index. */
 #include "kernels/curve.h"
-#include "kernels/table.h"
 #include "skeleton.h"
 
 #define MAP bisect_reals, int64_t, double
@@ -30,12 +29,4 @@
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 10
 #define MAP_APPLY ferry_interp_curve_at
-#include "map.inc"
-
-#define MAP interp_table_at, double, double
-#define MAP_SECOND int64_t
-#define MAP_JOB ferry_table_job
-#define MAP_WIDENS
-#define MAP_NANOSECONDS 1
-#define MAP_APPLY ferry_interp_table_at
 #include "map.inc"

@@ -8,6 +8,7 @@ ferry_loop FERRY_ON_TARGET(COPY_NAME);
 /* A transposition goes through a tile that the team shares, which it reads along one axis and writes along the other.
  * The tile's sides are powers of two, and its area is fixed. */
 #define AREA_BITS (sizeof(COPY_UNIT) <= 4 ? 12 : sizeof(COPY_UNIT) == 8 ? 11 : 10)
+#define SIDE_BITS ((AREA_BITS + 1) / 2)
 #define DEPTH ((1 << AREA_BITS) / FERRY_LANES)
 #define OWN(suffix) FERRY_JOIN(COPY_NAME, suffix)
 
@@ -28,11 +29,12 @@ FERRY_INLINE int OWN(place)(int column, int row, int row_bits)
     return place + (place >> (row_bits > 5 ? row_bits : 5));
 }
 
-FERRY_INLINE void OWN(tiles_lane)(const OWN(tiling) * p, int64_t team, int lane, OWN(tile) * tile, int phase)
+FERRY_INLINE void OWN(move_tile)(const OWN(tiling) * p, int64_t team, int lane, OWN(tile) * tile, int phase,
+                                 int column_bits)
 {
     const ferry_grid *grid = &p->grid;
     const ferry_grid_axis *along = &grid->inner[0], *across = &grid->inner[1];
-    const int column_bits = p->column_bits, row_bits = AREA_BITS - column_bits;
+    const int row_bits = AREA_BITS - column_bits;
     const int64_t first_column = ferry_peel(&team, &along->slots) << column_bits;
     const int64_t first_row = ferry_peel(&team, &across->slots) << row_bits;
     const int columns = (int)ferry_min(1 << column_bits, p->columns - first_column);
@@ -42,27 +44,37 @@ FERRY_INLINE void OWN(tiles_lane)(const OWN(tiling) * p, int64_t team, int lane,
     ferry_advance(&at, across, first_row);
     ferry_advance_outer(&at, grid, team);
 
+    /* The lane's unit and the i-th step have no bits in common, so each adds its own column and row. */
     if (phase == 0) {
-        COPY_UNIT held[DEPTH];
-        FERRY_UNROLL
-        for (int i = 0; i < DEPTH; i++) {
-            const int unit = i * FERRY_LANES + lane, column = unit >> row_bits, row = unit & ((1 << row_bits) - 1);
-            if (column < columns && row < rows)
-                held[i] =
-                    *(const COPY_UNIT *)(grid->data[1] + at.of[1] + column * along->step[1] + row * across->step[1]);
+        const int column = lane >> row_bits, row = lane & ((1 << row_bits) - 1);
+        const char *from = grid->data[1] + at.of[1] + column * along->step[1] + row * across->step[1];
+        COPY_UNIT held[DEPTH] = {0};
+        FOR_EACH_TOOTH (i, ~0U, DEPTH) {
+            const int right = i * FERRY_LANES >> row_bits, down = i * FERRY_LANES & ((1 << row_bits) - 1);
+            if (right < columns - column && down < rows - row)
+                held[i] = *(const COPY_UNIT *)(from + (right * along->step[1] + down * across->step[1]));
         }
-        FERRY_UNROLL
-        for (int i = 0; i < DEPTH; i++)
-            tile->units[OWN(place)(0, i * FERRY_LANES + lane, row_bits)] = held[i];
+        FOR_EACH_TOOTH (i, ~0U, DEPTH)
+            tile->units[OWN(place)(0, lane, row_bits) + OWN(place)(0, i * FERRY_LANES, row_bits)] = held[i];
         return;
     }
-    FERRY_UNROLL
-    for (int i = 0; i < DEPTH; i++) {
-        const int unit = i * FERRY_LANES + lane, row = unit >> column_bits, column = unit & ((1 << column_bits) - 1);
-        if (column < columns && row < rows)
-            *(COPY_UNIT *)(grid->data[0] + at.of[0] + column * along->step[0] + row * across->step[0]) =
-                tile->units[OWN(place)(column, row, row_bits)];
+    const int row = lane >> column_bits, column = lane & ((1 << column_bits) - 1);
+    char *to = grid->data[0] + at.of[0] + column * along->step[0] + row * across->step[0];
+    FOR_EACH_TOOTH (i, ~0U, DEPTH) {
+        const int down = i * FERRY_LANES >> column_bits, right = i * FERRY_LANES & ((1 << column_bits) - 1);
+        if (down < rows - row && right < columns - column)
+            *(COPY_UNIT *)(to + (right * along->step[0] + down * across->step[0])) =
+                tile->units[OWN(place)(column + right, row + down, row_bits)];
     }
+}
+
+/* Square tiles, the usual ones, get code in which their sides are constants. */
+FERRY_INLINE void OWN(tiles_lane)(const OWN(tiling) * p, int64_t team, int lane, OWN(tile) * tile, int phase)
+{
+    if (p->column_bits == SIDE_BITS)
+        OWN(move_tile)(p, team, lane, tile, phase, SIDE_BITS);
+    else
+        OWN(move_tile)(p, team, lane, tile, phase, p->column_bits);
 }
 
 #define LAUNCH_NAME OWN(tiles)
@@ -81,7 +93,7 @@ static void COPY_NAME(ferry_channel *channel, const ferry_plan *plan)
     ferry_plan tiled = *plan;
     tiled.axis[1] = plan->axis[plan->across];
     tiled.axis[plan->across] = plan->axis[1];
-    OWN(tiling) p = {.columns = columns, .rows = rows, .column_bits = (AREA_BITS + 1) / 2};
+    OWN(tiling) p = {.columns = columns, .rows = rows, .column_bits = SIDE_BITS};
     while (columns <= 1 << (p.column_bits - 1))
         p.column_bits--;
     while (columns > 1 << p.column_bits && rows <= 1 << (AREA_BITS - p.column_bits - 1))
@@ -94,6 +106,7 @@ static void COPY_NAME(ferry_channel *channel, const ferry_plan *plan)
 }
 
 #undef AREA_BITS
+#undef SIDE_BITS
 #undef DEPTH
 #undef OWN
 #undef COPY_NAME

@@ -1,63 +1,74 @@
-/* Part of map.inc: any layout, an element at a time. */
+/* Part of map.inc: any layout, an element at a time. With MAP_WIDENS a device's loop may also have
+ *
+ *   MAP_QUICK(job, count, a, b, out) a short path without branches for `count` elements. It returns a bit for each one
+ *                                   that it could not do, and those go through MAP_APPLY afterwards.
+ */
 
 #define ADDRESS(operand, tooth) (grid->data[operand] + comb.first.of[operand] + (tooth) * comb.gap.of[operand])
 
 #ifdef MAP_WIDENS
-#define HELD(type) uint64_t
-#define LOAD(type, operand, tooth) ferry_load_bits(ADDRESS(operand, tooth), ferry_width(grid->type_of[operand]))
-#define WIDEN(type, bits, operand)                                                           \
-    (MAP_WIDE_TYPE(type) == FERRY_F64 ? (type)ferry_widen_real(bits, grid->type_of[operand]) \
-                                      : (type)ferry_widen_integer(bits, grid->type_of[operand]))
+#define LOAD(values, type, operand, first, teeth, depth)                                        \
+    ferry_load_wide(values, MAP_WIDE_TYPE(type), ADDRESS(operand, first), comb.gap.of[operand], \
+                    grid->type_of[operand], teeth, depth)
+#define STORE(values, first, teeth, depth) \
+    ferry_store_wide(ADDRESS(0, first), comb.gap.of[0], grid->type_of[0], values, MAP_WIDE_TYPE(MAP_OUT), teeth, depth)
 #else
-#define HELD(type) type
-#define LOAD(type, operand, tooth) (*(const type *)ADDRESS(operand, tooth))
-#define WIDEN(type, element, operand) (element)
+#define LOAD(values, type, operand, first, teeth, depth) \
+    FOR_EACH_TOOTH (i, teeth, depth)                     \
+    (values)[i] = *(const type *)ADDRESS(operand, i)
+#define STORE(values, first, teeth, depth) \
+    FOR_EACH_TOOTH (i, teeth, depth)       \
+    *(MAP_OUT *)ADDRESS(0, i) = (values)[i]
 #endif
 
 #ifndef LDEPTH
-#define LDEPTH 4
+#define LDEPTH 8
 #endif
-#define DEPTH                                                                                                        \
-    (MAP_NANOSECONDS > 4 ? 1 : sizeof(HELD(MAP_IN)) * MAP_INPUTS <= 4 ? 8 : LDEPTH) /* slow work hides its own loads \
-                                                                                     */
+/* Slow work hides its own loads. */
+#ifdef MAP_QUICK
+#define DEPTH LDEPTH
+#else
+#define DEPTH (MAP_NANOSECONDS > 4 ? 1 : sizeof(MAP_IN) <= 4 ? 8 : 4)
+#endif
 
 FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t team, int lane)
 {
     const ferry_grid *grid = &p->grid;
     const ferry_comb comb = ferry_find_comb(grid, team * FERRY_LANES + lane, DEPTH);
-    HELD(MAP_IN) a[DEPTH];
-    HELD(MAP_SECOND) b[DEPTH];
-    FERRY_UNROLL
-    for (int i = 0; i < DEPTH; i++) {
-        if (i < comb.teeth)
-            a[i] = LOAD(MAP_IN, 1, i);
-        if (i < comb.teeth && MAP_INPUTS == 2)
-            b[i] = LOAD(MAP_SECOND, 2, i);
+    MAP_IN a[DEPTH] = {0};
+    MAP_SECOND b[DEPTH] = {0};
+    MAP_OUT out[DEPTH] = {0};
+    if (comb.teeth == 0)
+        return;
+    LOAD(a, MAP_IN, 1, 0, comb.teeth, DEPTH);
+    if (MAP_INPUTS == 2) {
+        LOAD(b, MAP_SECOND, 2, 0, comb.teeth, DEPTH);
     }
-#ifdef MAP_FINDS
-    uint64_t best = 0;
-    int best_tooth = 0;
-#endif
-    FERRY_UNROLL
-    for (int i = 0; i < DEPTH; i++) {
-        if (i >= comb.teeth)
-            break;
-        const MAP_OUT result = MAP_APPLY(&p->job, WIDEN(MAP_IN, a[i], 1), WIDEN(MAP_SECOND, b[i], 2));
-#if defined(MAP_FINDS)
-        best_tooth = result > best ? i : best_tooth;
-        best = result > best ? result : best;
-#elif defined(MAP_WIDENS)
-        const ferry_dtype type = grid->type_of[0];
-        const int is_real = MAP_WIDE_TYPE(MAP_OUT) == FERRY_F64;
-        ferry_store_bits(ADDRESS(0, i), is_real ? ferry_narrow_real((double)result, type) : (uint64_t)result,
-                         ferry_width(type));
+#ifdef MAP_QUICK
+    unsigned left = MAP_QUICK(&p->job, DEPTH, a, b, out) & comb.teeth;
+    STORE(out, 0, comb.teeth & ~left, DEPTH);
+    FERRY_NO_UNROLL
+    for (; left != 0; left &= left - 1) {
+        const int tooth = ferry_lowest_bit(left);
+        LOAD(a, MAP_IN, 1, tooth, 1, 1);
+        if (MAP_INPUTS == 2)
+            LOAD(b, MAP_SECOND, 2, tooth, 1, 1);
+        out[0] = MAP_APPLY(&p->job, a[0], b[0]);
+        STORE(out, tooth, 1, 1);
+    }
+#elif defined(MAP_FINDS)
+    int best = 0;
+    FOR_EACH_TOOTH (i, comb.teeth, DEPTH) {
+        out[i] = MAP_APPLY(&p->job, a[i], b[i]);
+        best = out[i] > out[0] ? i : best;
+        out[0] = out[i] > out[0] ? out[i] : out[0];
+    }
+    if (out[0])
+        ferry_raise(p->report, ferry_standing(&p->scoring, out[0], comb.first.of[0] + best * comb.gap.of[0]));
 #else
-        *(MAP_OUT *)ADDRESS(0, i) = result;
-#endif
-    }
-#ifdef MAP_FINDS
-    if (best)
-        ferry_raise(p->report, ferry_standing(&p->scoring, best, comb.first.of[0] + best_tooth * comb.gap.of[0]));
+    FOR_EACH_TOOTH (i, comb.teeth, DEPTH)
+        out[i] = MAP_APPLY(&p->job, a[i], b[i]);
+    STORE(out, 0, comb.teeth, DEPTH);
 #endif
 }
 
@@ -72,7 +83,7 @@ static void MAP_OWN(run_elements)(int device, MAP_OWN(parameters) * p)
 }
 
 #undef ADDRESS
-#undef HELD
 #undef LOAD
-#undef WIDEN
+#undef STORE
 #undef DEPTH
+#undef MAP_QUICK

@@ -12,60 +12,70 @@
 #define UNPACK(name)        \
     LAUNCH_PARAMETERS name; \
     FERRY_COPY_BYTES(&(name), ((const uint64_t[]){FERRY_WORDS}), sizeof(name))
+#define LANE FERRY_JOIN(LAUNCH_NAME, lane)
+
+/* Runs the teams from `first` up to `end`. */
+static void FERRY_JOIN(LAUNCH_NAME, region)(int device, int64_t first, int64_t end, const uint64_t *words)
+{
+    const uint64_t FERRY_WORDS_FROM(words);
+    const int teams = (int)ferry_min(end - first, FERRY_MOST_TEAMS);
+
+#if defined(FERRY_LANE_PER_THREAD) && !defined(LAUNCH_SHARED)
+#pragma omp target teams device(device) num_teams(teams) thread_limit(FERRY_THREADS)
+#pragma omp parallel
+    {
+        UNPACK(own);
+        LANE(&own, first + (uint32_t)omp_get_team_num(), omp_get_thread_num() & (FERRY_LANES - 1));
+    }
+#elif defined(FERRY_LANE_PER_THREAD)
+#pragma omp target teams device(device) num_teams(teams) thread_limit(FERRY_THREADS)
+    {
+        LAUNCH_SHARED shared;
+#pragma omp parallel firstprivate(first, FERRY_WORDS)
+        {
+            UNPACK(own);
+            FERRY_UNROLL
+            for (int phase = 0; phase < LAUNCH_PHASES; phase++) {
+                if (phase > 0) {
+#pragma omp barrier
+                }
+                LANE(&own, first + (uint32_t)omp_get_team_num(), omp_get_thread_num() & (FERRY_LANES - 1), &shared,
+                     phase);
+            }
+        }
+    }
+#elif !defined(LAUNCH_SHARED)
+#pragma omp target teams distribute parallel for device(device) num_teams(teams) thread_limit(FERRY_THREADS)
+    for (int64_t lane = first * FERRY_LANES; lane < end * FERRY_LANES; lane++) {
+        UNPACK(own);
+        LANE(&own, lane / FERRY_LANES, (int)(lane % FERRY_LANES));
+    }
+#else
+#pragma omp target teams device(device) num_teams(teams) thread_limit(FERRY_THREADS)
+    {
+        LAUNCH_SHARED shared;
+#pragma omp parallel firstprivate(first, end, FERRY_WORDS)
+        for (int64_t team = first + omp_get_team_num(); team < end; team += omp_get_num_teams())
+            for (int phase = 0; phase < LAUNCH_PHASES; phase++) {
+                UNPACK(own);
+#pragma omp for schedule(static, 1)
+                for (int lane = 0; lane < FERRY_LANES; lane++)
+                    LANE(&own, team, lane, &shared, phase);
+            }
+    }
+#endif
+}
 
 static void FERRY_JOIN(LAUNCH_NAME, launch)(int device, int64_t teams, const LAUNCH_PARAMETERS *parameters)
 {
     uint64_t words[sizeof *parameters <= FERRY_WORD_COUNT * sizeof(uint64_t) ? FERRY_WORD_COUNT : -1] = {0};
     memcpy(words, parameters, sizeof *parameters);
-    const uint64_t FERRY_WORDS_FROM(words);
-
-#if !defined(LAUNCH_SHARED) && defined(FERRY_LANE_PER_THREAD)
-    /* A loop, even one that runs once, has the compiler hoist all it can into registers, and halves the threads that
-     * fit on a GPU. So the loop is out here, where it almost never repeats. */
-    const int64_t lanes = teams * FERRY_LANES;
-    for (int64_t first = 0; first < lanes; first += ferry_offload_grant.teams * ferry_offload_grant.threads) {
-        const int slice =
-            (int)ferry_min(ferry_divide_up(lanes - first, ferry_offload_grant.threads), ferry_offload_grant.teams);
-#pragma omp target teams device(device) num_teams(slice) thread_limit(FERRY_THREADS)
-#pragma omp parallel
-        {
-            const uint64_t lane =
-                (uint64_t)first + (uint32_t)(omp_get_team_num() * omp_get_num_threads() + omp_get_thread_num());
-            UNPACK(own);
-            if (lane < (uint64_t)lanes)
-                FERRY_JOIN(LAUNCH_NAME, lane)(&own, (int64_t)(lane / FERRY_LANES), (int)(lane % FERRY_LANES));
-        }
-    }
-#elif !defined(LAUNCH_SHARED)
-    const int started = (int)ferry_min(teams, FERRY_MOST_TEAMS);
-#pragma omp target teams distribute parallel for device(device) num_teams(started) thread_limit(FERRY_THREADS)
-    for (uint64_t lane = 0; lane < (uint64_t)teams * FERRY_LANES; lane++) {
-        UNPACK(own);
-        FERRY_JOIN(LAUNCH_NAME, lane)(&own, (int64_t)(lane / FERRY_LANES), (int)(lane % FERRY_LANES));
-    }
-#else
-    const int started = (int)ferry_min(teams, FERRY_MOST_TEAMS);
-#pragma omp target teams device(device) num_teams(started) thread_limit(FERRY_THREADS)
-    {
-        LAUNCH_SHARED shared;
-#pragma omp parallel firstprivate(teams, FERRY_WORDS)
-        {
-            UNPACK(own);
-            for (int64_t team = omp_get_team_num(); team < teams; team += omp_get_num_teams()) {
-                FERRY_UNROLL
-                for (int phase = 0; phase < LAUNCH_PHASES; phase++) {
-                    FERRY_NO_UNROLL
-                    for (int lane = omp_get_thread_num(); lane < FERRY_LANES; lane += omp_get_num_threads())
-                        FERRY_JOIN(LAUNCH_NAME, lane)(&own, team, lane, &shared, phase);
-#pragma omp barrier
-                }
-            }
-        }
-    }
-#endif
+    for (int64_t first = 0; first < teams; first += ferry_teams_per_region)
+        FERRY_JOIN(LAUNCH_NAME, region)(device, first, ferry_min(teams, first + ferry_teams_per_region), words);
 }
 
 #undef UNPACK
+#undef LANE
 #undef LAUNCH_NAME
 #undef LAUNCH_PARAMETERS
 #undef LAUNCH_SHARED

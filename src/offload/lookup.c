@@ -1,22 +1,108 @@
-/* Indexed lookups on a device: each lane takes the one-query path. */
+/* Lookups in an index or a prepared table on a device. A lane takes its queries through each stage together. */
 #include "kernels/search.h"
 #include "kernels/table.h"
 #include "skeleton.h"
 
+enum { MOST_QUERIES = 16 }; /* that a lane has */
+
+FERRY_INLINE void find_keys(const ferry_index *index, int count, const double *x, uint32_t *keys)
+{
+    FOR_EACH_TOOTH (i, ~0U, count)
+        keys[i] = ferry_measure(&index->ruler, x[i]);
+    if (index->zones)
+        FOR_EACH_TOOTH (i, ~0U, count)
+            keys[i] = ferry_measure(FERRY_ASSUME_ALIGNED(&index->zones[keys[i]], 16), x[i]);
+}
+
+FERRY_INLINE unsigned search_quickly(const ferry_search_job *job, int count, const double *x, const void *unused,
+                                     int64_t *out)
+{
+    uint32_t keys[MOST_QUERIES];
+    unsigned left = 0;
+    (void)unused;
+    find_keys(&job->index, count, x, keys);
+    FOR_EACH_TOOTH (i, ~0U, count) {
+        const uint32_t probe = ferry_probe(&job->index, keys[i]);
+        out[i] = ferry_probe_count(&job->index, probe);
+        left |= (unsigned)!ferry_probe_is_sure(&job->index, probe) << i;
+    }
+    return left;
+}
+
+FERRY_INLINE unsigned search_integers_quickly(const ferry_search_job *job, int count, const int64_t *x,
+                                              const void *unused, int64_t *out)
+{
+    double reals[MOST_QUERIES];
+    FOR_EACH_TOOTH (i, ~0U, count)
+        reals[i] = (double)x[i];
+    return search_quickly(job, count, reals, unused, out);
+}
+
+/* A probe that is not sure is still a good guess, which the row itself then confirms. */
+FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, double *x, const void *unused, double *f)
+{
+    const ferry_lookup *lookup = &job->lookup;
+    uint32_t keys[MOST_QUERIES];
+    unsigned left = 0;
+    (void)unused;
+    if (lookup->period != 0)
+        FOR_EACH_TOOTH (i, ~0U, count)
+            x[i] = ferry_try_wrap(x[i], lookup->period, job->frequency);
+    find_keys(&lookup->index, count, x, keys);
+    if (job->cells) {
+        FOR_EACH_TOOTH (i, ~0U, count)
+            left |= (unsigned)!ferry_row_serves(ferry_nth_row(job->cells, keys[i] >> lookup->index.low_bits >> 1), x[i],
+                                                &f[i])
+                    << i;
+        return left;
+    }
+    FOR_EACH_TOOTH (i, ~0U, count) {
+        const uint32_t probe = ferry_probe(&lookup->index, keys[i]);
+        const int serves = ferry_row_serves(
+            ferry_nth_row(lookup->rows, (uint32_t)ferry_sure_interval(lookup, probe) + 1), x[i], &f[i]);
+        left |= (unsigned)!(serves | (ferry_probe_is_sure(&lookup->index, probe) & (f[i] == f[i]))) << i;
+    }
+    return left;
+}
+
+FERRY_INLINE unsigned interp_at_quickly(const ferry_table_job *job, int count, const double *x, const int64_t *below,
+                                        double *f)
+{
+    unsigned left = 0;
+    FOR_EACH_TOOTH (i, ~0U, count) {
+        const int is_row = (uint64_t)below[i] <= (uint64_t)job->lookup.knots;
+        left |= (unsigned)!(is_row & ferry_row_serves(ferry_nth_row(job->lookup.rows, is_row ? (uint32_t)below[i] : 0),
+                                                      x[i], &f[i]))
+                << i;
+    }
+    return left;
+}
+
 #define MAP search_reals, int64_t, double
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
+#define MAP_QUICK search_quickly
 #define MAP_APPLY(job, x, b) ferry_search_real(job, x)
 #include "map.inc"
 
 #define MAP search_integers, int64_t, int64_t
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
+#define MAP_QUICK search_integers_quickly
 #define MAP_APPLY(job, x, b) ferry_search_integer(job, x)
 #include "map.inc"
 
 #define MAP interp_table, double, double
 #define MAP_JOB ferry_table_job
 #define MAP_WIDENS
+#define MAP_QUICK interp_quickly
 #define MAP_APPLY(job, x, b) ferry_interp_table(job, x)
+#include "map.inc"
+
+#define MAP interp_table_at, double, double
+#define MAP_SECOND int64_t
+#define MAP_JOB ferry_table_job
+#define MAP_WIDENS
+#define MAP_QUICK interp_at_quickly
+#define MAP_APPLY ferry_interp_table_at
 #include "map.inc"

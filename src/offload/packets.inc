@@ -4,10 +4,7 @@
 
 #define WIDER(a, b) ((a) > (b) ? (a) : (b))
 #define SIZE ((int)(FERRY_WIDEST / WIDER(sizeof(MAP_OUT), sizeof(MAP_IN))))
-#ifndef PDEPTH
-#define PDEPTH 2
-#endif
-#define DEPTH (sizeof(MAP_IN) * SIZE * MAP_INPUTS < FERRY_WIDEST ? 4 : PDEPTH)
+#define DEPTH (sizeof(MAP_IN) * SIZE * MAP_INPUTS < FERRY_WIDEST || SIZE * MAP_INPUTS == 8 ? 4 : 2)
 
 typedef struct FERRY_ALIGNED(sizeof(MAP_OUT) * SIZE) {
     MAP_OUT element[SIZE];
@@ -17,24 +14,22 @@ typedef struct FERRY_ALIGNED(sizeof(MAP_IN) * SIZE) {
     MAP_IN element[SIZE];
 } MAP_OWN(in_packet);
 
-FERRY_INLINE void MAP_OWN(load)(MAP_OWN(in_packet) * packets, const char *from, int64_t step, int gap, int teeth)
+FERRY_INLINE void MAP_OWN(gather)(MAP_OWN(in_packet) * packets, const char *from, int64_t step, int gap, unsigned teeth)
 {
-    if (step == sizeof(MAP_IN) && (uintptr_t)from % sizeof *packets == 0) {
-        FERRY_UNROLL
-        for (int i = 0; i < DEPTH; i++)
-            if (i < teeth)
-                ferry_move_packet(&packets[i], from + i * gap * (int)sizeof(MAP_IN), sizeof *packets);
-        return;
-    }
-    FERRY_UNROLL
-    for (int i = 0; i < DEPTH; i++) {
-        const char *at = from + i * gap * step;
-        if (i < teeth) {
-            FERRY_UNROLL
-            for (int j = 0; j < SIZE; j++, at += step)
-                packets[i].element[j] = *(const MAP_IN *)at;
-        }
-    }
+    FOR_EACH_TOOTH (i, teeth, DEPTH)
+        FOR_EACH_TOOTH (j, ~0U, SIZE)
+            packets[i].element[j] = *(const MAP_IN *)(from + i * gap * step + j * step);
+}
+
+FERRY_INLINE void MAP_OWN(load)(MAP_OWN(in_packet) * packets, const char *from, int64_t step, int gap, unsigned teeth)
+{
+    if (step != sizeof(MAP_IN))
+        MAP_OWN(gather)(packets, from, step, gap, teeth);
+    else if ((uintptr_t)from % sizeof *packets != 0)
+        MAP_OWN(gather)(packets, from, sizeof(MAP_IN), gap, teeth);
+    else
+        FOR_EACH_TOOTH (i, teeth, DEPTH)
+            ferry_move_packet(&packets[i], from + i * gap * (int)sizeof(MAP_IN), sizeof *packets);
 }
 
 FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t team, int lane)
@@ -60,18 +55,14 @@ FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t t
         out[column] = MAP_APPLY(&p->job, *(const MAP_IN *)first_a, *(const MAP_IN *)first_b);
         return;
     }
-    const int teeth = ferry_count_teeth(grid, first, packets, DEPTH);
+    const unsigned teeth = ferry_teeth_below(packets - first, grid->gap_bits, DEPTH);
     MAP_OWN(in_packet) a[DEPTH], b[DEPTH];
     MAP_OWN(load)(a, first_a, grid->inner[0].step[1], gap, teeth);
     if (MAP_INPUTS == 2)
         MAP_OWN(load)(b, first_b, grid->inner[0].step[2], gap, teeth);
-    FERRY_UNROLL
-    for (int i = 0; i < DEPTH; i++) {
-        if (i >= teeth)
-            break;
+    FOR_EACH_TOOTH (i, teeth, DEPTH) {
         MAP_OWN(out_packet) result;
-        FERRY_UNROLL
-        for (int j = 0; j < SIZE; j++)
+        FOR_EACH_TOOTH (j, ~0U, SIZE)
             result.element[j] = MAP_APPLY(&p->job, a[i].element[j], b[i].element[j]);
         ferry_move_packet(out + column + i * gap, &result, sizeof result);
     }

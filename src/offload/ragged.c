@@ -4,11 +4,12 @@
 
 typedef struct {
     ferry_ragged_job job;
-    int64_t slots;         /* elements or packets, in all */
+    int64_t packets;
+    int64_t first_row;     /* for the elements' loop */
     ferry_divisor units;   /* in an item */
-    ferry_divisor per_row; /* items, or for packets units */
-    int band_bits;         /* elements are dealt across bands of 2^this rows */
-    int pads;
+    ferry_divisor per_row; /* runs of slots that neighbours share, or for packets units */
+    int neighbour_bits;    /* 2^this lanes take slots or rows that are next to each other */
+    int is_crossed, pads;
 } ragged_parameters;
 
 #define RAGGED_NAME ragged_1

@@ -3,8 +3,11 @@
 #define OWN(suffix) FERRY_JOIN(RAGGED_NAME, suffix)
 #define WIDTH ((int)sizeof(RAGGED_UNIT))
 #define SIZE (FERRY_WIDEST / WIDTH)
-#define ELEMENT_DEPTH 4
-#define PACKET_DEPTH 2
+#define ELEMENT_DEPTH (WIDTH < 8 ? 8 : 4)
+#ifndef RDEPTH
+#define RDEPTH 2
+#endif
+#define PACKET_DEPTH RDEPTH
 
 typedef struct FERRY_ALIGNED(FERRY_WIDEST) {
     RAGGED_UNIT unit[SIZE];
@@ -17,57 +20,56 @@ FERRY_INLINE RAGGED_UNIT OWN(fill)(const ferry_ragged_job *job, int64_t unit)
     return job->fill ? *(const RAGGED_UNIT *)(job->fill + unit * job->fill_step) : bits;
 }
 
-/* Any layout, either way. In a transposed layout neighbouring lanes take neighbouring rows, and the team goes on to the
- * next slots of those rows while their values are in its cache. */
+/* Any layout, either way. A lane takes one unit from each of several slots of one row. Its neighbours take the next
+ * slots or, in a transposed layout, the next rows. */
 FERRY_INLINE void OWN(elements_lane)(const ragged_parameters *p, int64_t team, int lane)
 {
     const ferry_ragged_job *job = &p->job;
+    int64_t rest = team * FERRY_LANES + lane;
+    const int64_t unit = job->units == 1 ? 0 : ferry_peel(&rest, &p->units);
+    const int gap_bits = p->is_crossed ? 0 : p->neighbour_bits, neighbour = (int)rest & ((1 << p->neighbour_bits) - 1);
+    rest >>= p->neighbour_bits;
+    const int64_t slot = (ferry_peel(&rest, &p->per_row) * ELEMENT_DEPTH << gap_bits) + (p->is_crossed ? 0 : neighbour);
+    const int64_t index = p->first_row + (p->is_crossed ? rest << p->neighbour_bits | neighbour : rest);
+    if (index >= job->rows)
+        return;
+    const ferry_ragged_row row = ferry_row_of(job, index);
+    const unsigned items = ferry_teeth_below(row.end - slot, gap_bits, ELEMENT_DEPTH) &
+                           ~ferry_teeth_below(row.begin - slot, gap_bits, ELEMENT_DEPTH);
+    if (!p->pads && !items)
+        return;
+    char *dense = job->dense + index * job->row_step + slot * job->slot_step + unit * job->unit_step;
+    const int64_t value = (slot + row.shift) * job->item_step + unit * job->value_step;
+    const int64_t dense_gap = job->slot_step * (1 << gap_bits), value_gap = job->item_step * (1 << gap_bits);
     RAGGED_UNIT held[ELEMENT_DEPTH];
-    char *to[ELEMENT_DEPTH];
-    FERRY_UNROLL
-    for (int i = 0; i < ELEMENT_DEPTH; i++) {
-        int64_t rest = (team * ELEMENT_DEPTH + i) * FERRY_LANES + lane;
-        const int64_t unit = job->units == 1 ? 0 : ferry_peel(&rest, &p->units);
-        const int in_band = (int)rest & ((1 << p->band_bits) - 1);
-        rest >>= p->band_bits;
-        const int64_t slot = ferry_peel(&rest, &p->per_row), index = rest << p->band_bits | in_band;
-        to[i] = NULL;
-        if (index >= job->rows)
-            continue;
-        const ferry_ragged_row row = ferry_row_of(job, index);
-        char *dense = job->dense + index * job->row_step + slot * job->slot_step + unit * job->unit_step;
-        if (slot >= row.begin && slot < row.end) {
-            char *value = job->values + (slot + row.shift) * job->item_step + unit * job->value_step;
-            held[i] = *(const RAGGED_UNIT *)(p->pads ? value : dense);
-            to[i] = p->pads ? dense : value;
-        } else if (p->pads) {
-            held[i] = OWN(fill)(job, unit);
-            to[i] = dense;
-        }
+    FOR_EACH_TOOTH (i, ~0U, ELEMENT_DEPTH)
+        held[i] = OWN(fill)(job, unit);
+    if (p->pads) {
+        FOR_EACH_TOOTH (i, items, ELEMENT_DEPTH)
+            held[i] = *(const RAGGED_UNIT *)(job->values + (value + i * value_gap));
+        FOR_EACH_TOOTH (i, ferry_teeth_below(job->slots - slot, gap_bits, ELEMENT_DEPTH), ELEMENT_DEPTH)
+            *(RAGGED_UNIT *)(dense + i * dense_gap) = held[i];
+    } else {
+        FOR_EACH_TOOTH (i, items, ELEMENT_DEPTH)
+            held[i] = *(const RAGGED_UNIT *)(dense + i * dense_gap);
+        FOR_EACH_TOOTH (i, items, ELEMENT_DEPTH)
+            *(RAGGED_UNIT *)(job->values + (value + i * value_gap)) = held[i];
     }
-    FERRY_UNROLL
-    for (int i = 0; i < ELEMENT_DEPTH; i++)
-        if (to[i])
-            *(RAGGED_UNIT *)to[i] = held[i];
 }
 
 #define LAUNCH_NAME OWN(elements)
 #define LAUNCH_PARAMETERS ragged_parameters
 #include "launch.inc"
 
-/* Takes into a packet, whose unit 0 is at that column of a row, those of its units that are values of that row. */
-FERRY_INLINE void OWN(take_values)(OWN(packet) * packet, const ferry_ragged_job *job, ferry_ragged_row row,
-                                   int64_t column)
+/* Takes into a packet, whose unit 0 is at that column of a row, those of its units that are values of that row.
+ * A row has fewer than 2^31 units. */
+FERRY_INLINE void OWN(take_values)(OWN(packet) * packet, const ferry_ragged_job *job, ferry_ragged_row row, int column)
 {
-    const int begin = (int)ferry_min(ferry_max(row.begin * job->units - column, 0), SIZE);
-    const int end = (int)ferry_min(ferry_max(row.end * job->units - column, 0), SIZE);
-    if (begin == end)
-        return;
-    const RAGGED_UNIT *values = (const RAGGED_UNIT *)job->values + (row.shift * job->units + column);
-    FERRY_UNROLL
-    for (int i = 0; i < SIZE; i++)
-        if (i >= begin && i < end)
-            packet->unit[i] = values[i];
+    const int units = (int)job->units, begin = (int)row.begin * units - column, end = (int)row.end * units - column;
+    const unsigned taken = ferry_low_bits(end, SIZE) & ~ferry_low_bits(begin, SIZE);
+    const int64_t first = row.shift * units + column;
+    FOR_EACH_TOOTH (i, taken, SIZE)
+        packet->unit[i] = ((const RAGGED_UNIT *)job->values)[first + i];
 }
 
 /* To a dense array that is one aligned run, from values that are one run: a packet at a time, across the rows' ends. */
@@ -75,37 +77,37 @@ FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, in
 {
     const ferry_ragged_job *job = &p->job;
     const int64_t first = team * PACKET_DEPTH * FERRY_LANES + lane;
+    const unsigned teeth = ferry_teeth_below(p->packets - first, FERRY_LANE_BITS, PACKET_DEPTH);
+    const int row_units = (int)p->per_row.value;
     OWN(packet) packet[PACKET_DEPTH];
-    int64_t index[PACKET_DEPTH], column[PACKET_DEPTH], split[PACKET_DEPTH][2];
-    FERRY_UNROLL
-    for (int i = 0; i < PACKET_DEPTH; i++) {
-        index[i] = ferry_min(first + i * FERRY_LANES, p->slots - 1) * SIZE;
-        column[i] = ferry_peel(&index[i], &p->per_row);
-        split[i][0] = ferry_integer_at(&job->splits, index[i]);
-        split[i][1] = ferry_integer_at(&job->splits, index[i] + 1);
+    int64_t index[PACKET_DEPTH], split[PACKET_DEPTH][2];
+    int column[PACKET_DEPTH];
+    if (!teeth)
+        return;
+    FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH) {
+        index[i] = (teeth >> i & 1 ? first + i * FERRY_LANES : first) * SIZE;
+        column[i] = (int)ferry_peel(&index[i], &p->per_row);
+        ferry_load_wide(split[i], FERRY_I64, job->splits.data + index[i] * job->splits.step, job->splits.step,
+                        job->splits.type, 3, 2);
     }
-    FERRY_UNROLL
-    for (int i = 0; i < PACKET_DEPTH; i++) {
-        int64_t item = column[i], unit = job->fill ? ferry_peel(&item, &p->units) : 0;
-        FERRY_UNROLL
-        for (int j = 0; j < SIZE; j++, unit = unit + 1 < job->units ? unit + 1 : 0)
-            packet[i].unit[j] = OWN(fill)(job, unit);
-        OWN(take_values)(&packet[i], job, ferry_row_between(job, index[i], split[i][0], split[i][1]), column[i]);
-    }
-    FERRY_UNROLL
-    for (int i = 0; i < PACKET_DEPTH; i++) {
-        FERRY_NO_UNROLL
-        while ((column[i] -= p->per_row.value) > -SIZE && ++index[i] < job->rows)
-            OWN(take_values)(&packet[i], job, ferry_row_of(job, index[i]), column[i]);
-        const int64_t slot = first + i * FERRY_LANES, left = job->rows * p->per_row.value - slot * SIZE;
-        if (left >= SIZE) {
-            ferry_move_packet(job->dense + slot * FERRY_WIDEST, &packet[i], FERRY_WIDEST);
-            continue;
+    FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH) {
+        FOR_EACH_TOOTH (j, ~0U, SIZE)
+            FERRY_COPY_BYTES(&packet[i].unit[j], job->fill_bits, WIDTH);
+        if (job->fill) {
+            int unit = (int)((unsigned)column[i] % (unsigned)job->units);
+            FOR_EACH_TOOTH (j, ~0U, SIZE) {
+                packet[i].unit[j] = OWN(fill)(job, unit);
+                unit = unit + 1 < (int)job->units ? unit + 1 : 0;
+            }
         }
-        FERRY_UNROLL
-        for (int j = 0; j < SIZE; j++)
-            if (j < left)
-                ((RAGGED_UNIT *)job->dense)[slot * SIZE + j] = packet[i].unit[j];
+    }
+    FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH)
+        OWN(take_values)(&packet[i], job, ferry_row_between(job, index[i], split[i][0], split[i][1]), column[i]);
+    FOR_EACH_TOOTH (i, teeth, PACKET_DEPTH) {
+        FERRY_NO_UNROLL
+        while ((column[i] -= row_units) > -SIZE)
+            OWN(take_values)(&packet[i], job, ferry_row_of(job, ++index[i]), column[i]);
+        ferry_move_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST);
     }
 }
 
@@ -113,23 +115,36 @@ FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, in
 #define LAUNCH_PARAMETERS ragged_parameters
 #include "launch.inc"
 
-static void RAGGED_NAME(int device, ragged_parameters *p)
+static void OWN(run_elements)(int device, ragged_parameters *p)
 {
     const ferry_ragged_job *job = &p->job;
+    p->is_crossed = ferry_magnitude(job->row_step) < ferry_magnitude(job->slot_step);
+    const int64_t rows = job->rows - p->first_row,
+                  available = p->is_crossed ? rows : ferry_divide_up(job->slots, ELEMENT_DEPTH);
+    while (1 << p->neighbour_bits < available && (job->units * WIDTH) << p->neighbour_bits < ferry_tune("BAND", 128))
+        p->neighbour_bits++;
+    const int64_t neighbours = INT64_C(1) << p->neighbour_bits;
+    p->per_row = ferry_divisor_of(ferry_divide_up(job->slots, ELEMENT_DEPTH * (p->is_crossed ? 1 : neighbours)));
+    const int64_t bands = p->is_crossed ? ferry_divide_up(rows, neighbours) : rows;
+    OWN(elements_launch)(device, ferry_divide_up(bands * p->per_row.value * neighbours * job->units, FERRY_LANES), p);
+}
+
+static void RAGGED_NAME(int device, ragged_parameters *p)
+{
+    ferry_ragged_job *job = &p->job;
     const int64_t row_units = job->slots * job->units;
     if (p->pads && ferry_dense_rows_are_runs(job) && ferry_values_are_a_run(job) &&
-        job->row_step == row_units * WIDTH && (uintptr_t)job->dense % FERRY_WIDEST == 0) {
+        job->row_step == row_units * WIDTH && (uintptr_t)job->dense % FERRY_WIDEST == 0 &&
+        row_units < INT32_MAX - SIZE) {
         p->per_row = ferry_divisor_of(row_units);
-        p->slots = ferry_divide_up(job->rows * row_units, SIZE);
-        OWN(packets_launch)(device, ferry_divide_up(p->slots, (int64_t)FERRY_LANES * PACKET_DEPTH), p);
-        return;
+        p->packets = job->rows * row_units / SIZE;
+        OWN(packets_launch)(device, ferry_divide_up(p->packets, (int64_t)FERRY_LANES * PACKET_DEPTH), p);
+        /* The rows that reach into a last, partial packet are done again. */
+        p->first_row = p->packets * SIZE / row_units;
+        if (p->first_row == job->rows)
+            return;
     }
-    if (ferry_magnitude(job->row_step) < ferry_magnitude(job->slot_step))
-        while (1 << p->band_bits < job->rows && (job->units * WIDTH) << p->band_bits < ferry_tune("BAND", 256))
-            p->band_bits++;
-    p->per_row = ferry_divisor_of(job->slots);
-    p->slots = (ferry_divide_up(job->rows, 1 << p->band_bits) << p->band_bits) * row_units;
-    OWN(elements_launch)(device, ferry_divide_up(p->slots, (int64_t)FERRY_LANES * ELEMENT_DEPTH), p);
+    OWN(run_elements)(device, p);
 }
 
 #undef OWN

@@ -22,7 +22,27 @@ static void restore_cuda_wait_policy(int devices)
     dlclose(cuda);
 }
 
-ferry_grant ferry_offload_grant;
+int64_t ferry_teams_per_region = INT32_MAX;
+
+/* OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT cut down what a region gets. Returns whether that is still enough. */
+static int measure_limits(int device)
+{
+#ifdef FERRY_LANE_PER_THREAD
+    int teams = 0, threads = 0;
+#pragma omp target teams device(device) num_teams(FERRY_MOST_TEAMS) thread_limit(FERRY_THREADS) \
+    map(from : teams, threads)
+#pragma omp parallel
+    if (omp_get_team_num() == 0 && omp_get_thread_num() == 0) {
+        teams = omp_get_num_teams();
+        threads = omp_get_num_threads();
+    }
+    ferry_teams_per_region = teams;
+    return threads == FERRY_LANES;
+#else
+    (void)device;
+    return 1;
+#endif
+}
 
 int ferry_offload_discover(const char **why_none)
 {
@@ -39,14 +59,9 @@ int ferry_offload_discover(const char **why_none)
     *why_none = "target regions run on the host: OMP_TARGET_OFFLOAD is disabled, or the runtime rejected the image";
     if (ran_on_host)
         return 0;
-    ferry_grant grant = {1, 1};
-#pragma omp target teams device(device) num_teams(FERRY_MOST_TEAMS) thread_limit(FERRY_THREADS) map(from : grant)
-#pragma omp parallel
-    if (omp_get_team_num() == 0 && omp_get_thread_num() == 0) {
-        grant.teams = omp_get_num_teams();
-        grant.threads = omp_get_num_threads();
-    }
-    ferry_offload_grant = grant;
+    *why_none = "Ferry's teams have 256 threads, but OMP_TEAMS_THREAD_LIMIT allows fewer";
+    if (!measure_limits(device))
+        return 0;
     restore_cuda_wait_policy(devices);
     return devices;
 }

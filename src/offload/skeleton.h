@@ -8,9 +8,10 @@
 #include <omp.h>
 
 enum {
-    FERRY_LANES = 256, /* in a team; a lane is one thread's work on a GPU */
-    FERRY_WARP = 32,   /* lanes whose accesses are best side by side */
-    FERRY_WIDEST = 16  /* bytes in one access */
+    FERRY_LANE_BITS = 8,
+    FERRY_LANES = 1 << FERRY_LANE_BITS, /* in a team; a lane is one thread's work on a GPU */
+    FERRY_WARP = 32,                    /* lanes whose accesses are best side by side */
+    FERRY_WIDEST = 16                   /* bytes in one access */
 };
 
 #ifdef FERRY_OFFLOAD_CPU /* a few threads each take many lanes */
@@ -19,30 +20,28 @@ enum { FERRY_MOST_TEAMS = 2, FERRY_THREADS = 2 };
 enum { FERRY_MOST_TEAMS = 1 << 20, FERRY_THREADS = FERRY_LANES };
 #endif
 
-/* LLVM's GPU runtimes start the same teams and threads for the same request, every time. */
-#if defined(FERRY_OFFLOAD_LLVM_GPU) && !defined(LOOPS)
+/* A loop in a kernel, even one that runs once, has the compiler hoist all it can into registers, and that halves the
+ * threads that fit on a GPU. LLVM's GPU runtimes start exactly the teams and threads asked for, up to limits that
+ * discovery measures, so there a kernel needs no loop. */
+#ifdef FERRY_OFFLOAD_LLVM_GPU
 #define FERRY_LANE_PER_THREAD
 #endif
-
-/* What the runtime gives a region that asks for those; OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT can make it less. */
-typedef struct ferry_grant {
-    int64_t teams, threads;
-} ferry_grant;
-extern ferry_grant ferry_offload_grant;
+extern int64_t ferry_teams_per_region;
 
 /* A struct passed to a target region costs an allocation and a transfer, which take as long as the launch. Scalars
  * travel as kernel arguments. So a region's parameters cross as these words. */
-enum { FERRY_WORD_COUNT = 36 };
+enum { FERRY_WORD_COUNT = 38 };
 #define FERRY_WORDS                                                                                                    \
     w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15, w16, w17, w18, w19, w20, w21, w22, w23, w24, \
-        w25, w26, w27, w28, w29, w30, w31, w32, w33, w34, w35
+        w25, w26, w27, w28, w29, w30, w31, w32, w33, w34, w35, w36, w37
 #define FERRY_WORDS_FROM(words)                                                                                       \
     w0 = (words)[0], w1 = (words)[1], w2 = (words)[2], w3 = (words)[3], w4 = (words)[4], w5 = (words)[5],             \
     w6 = (words)[6], w7 = (words)[7], w8 = (words)[8], w9 = (words)[9], w10 = (words)[10], w11 = (words)[11],         \
     w12 = (words)[12], w13 = (words)[13], w14 = (words)[14], w15 = (words)[15], w16 = (words)[16], w17 = (words)[17], \
     w18 = (words)[18], w19 = (words)[19], w20 = (words)[20], w21 = (words)[21], w22 = (words)[22], w23 = (words)[23], \
     w24 = (words)[24], w25 = (words)[25], w26 = (words)[26], w27 = (words)[27], w28 = (words)[28], w29 = (words)[29], \
-    w30 = (words)[30], w31 = (words)[31], w32 = (words)[32], w33 = (words)[33], w34 = (words)[34], w35 = (words)[35]
+    w30 = (words)[30], w31 = (words)[31], w32 = (words)[32], w33 = (words)[33], w34 = (words)[34], w35 = (words)[35], \
+    w36 = (words)[36], w37 = (words)[37]
 
 /* A GPU divides by calling a routine, which costs registers even where it does not run. */
 typedef struct ferry_divisor {
@@ -79,8 +78,13 @@ typedef struct ferry_offsets {
  * before it computes. They lie 2^gap_bits apart along one of the inner axes, so that it finds them all at once. */
 typedef struct ferry_comb {
     ferry_offsets first, gap;
-    int teeth;
+    unsigned teeth; /* a bit for each that exists */
 } ferry_comb;
+
+#define FOR_EACH_TOOTH(i, teeth, depth) \
+    FERRY_UNROLL                        \
+    for (int i = 0; i < (depth); i++)   \
+        if ((teeth) >> i & 1)
 
 /* Returns 0 if the outer axes could not be sent. */
 static inline int ferry_make_grid(ferry_grid *grid, ferry_channel *channel, const ferry_plan *plan)
@@ -183,9 +187,16 @@ FERRY_INLINE int64_t ferry_first_tooth(const ferry_grid *grid, int64_t comb, int
     return (comb - in_gap) * depth + in_gap;
 }
 
-FERRY_INLINE int ferry_count_teeth(const ferry_grid *grid, int64_t first, int64_t extent, int depth)
+/* The lowest `count` bits, but at least none and at most `most`. */
+FERRY_INLINE unsigned ferry_low_bits(int count, int most)
 {
-    return (int)ferry_min(((extent - first - 1) >> grid->gap_bits) + 1, depth);
+    return (1U << (count < 0 ? 0 : count < most ? count : most)) - 1;
+}
+
+/* The teeth that lie less than `distance` from the first. */
+FERRY_INLINE unsigned ferry_teeth_below(int64_t distance, int gap_bits, int depth)
+{
+    return ferry_low_bits((int)ferry_min(((ferry_max(distance, 0) - 1) >> gap_bits) + 1, depth), depth);
 }
 
 FERRY_INLINE ferry_comb ferry_find_comb(const ferry_grid *grid, int64_t slot, int depth)
@@ -199,8 +210,61 @@ FERRY_INLINE ferry_comb ferry_find_comb(const ferry_grid *grid, int64_t slot, in
     FERRY_UNROLL
     for (int k = 0; k < FERRY_OPERANDS; k++)
         comb.gap.of[k] = (grid->deep_axis ? grid->inner[1].step[k] : grid->inner[0].step[k]) * (1 << grid->gap_bits);
-    comb.teeth = slot < grid->slots ? ferry_count_teeth(grid, first, grid->deep_extent, depth) : 0;
+    comb.teeth = slot < grid->slots ? ferry_teeth_below(grid->deep_extent - first, grid->gap_bits, depth) : 0;
     return comb;
+}
+
+FERRY_INLINE void ferry_load_as(void *values, ferry_dtype working, const char *from, int64_t gap, ferry_dtype stored,
+                                unsigned teeth, int depth)
+{
+    uint64_t bits[16] = {0};
+    FOR_EACH_TOOTH (i, teeth, depth)
+        bits[i] = ferry_load_bits(from + i * gap, ferry_width(stored));
+    FOR_EACH_TOOTH (i, ~0U, depth) {
+        if (working == FERRY_F64)
+            ((double *)values)[i] = ferry_widen_real(bits[i], stored);
+        else
+            ((int64_t *)values)[i] = ferry_widen_integer(bits[i], stored);
+    }
+}
+
+FERRY_INLINE void ferry_store_as(char *to, int64_t gap, ferry_dtype stored, const void *values, unsigned teeth,
+                                 int depth)
+{
+    FOR_EACH_TOOTH (i, teeth, depth)
+        ferry_store_bits(to + i * gap,
+                         ferry_is_in(stored, FERRY_INDICES) ? ((const uint64_t *)values)[i]
+                                                            : ferry_narrow_real(((const double *)values)[i], stored),
+                         ferry_width(stored));
+}
+
+/* A comb's elements as doubles or int64_t, and back. They choose the type once, not for each tooth. */
+FERRY_INLINE void ferry_load_wide(void *values, ferry_dtype working, const char *from, int64_t gap, ferry_dtype stored,
+                                  unsigned teeth, int depth)
+{
+    if (stored == working)
+        ferry_load_as(values, working, from, gap, working, teeth, depth);
+    else if (working == FERRY_I64 || stored == FERRY_I32)
+        ferry_load_as(values, working, from, gap, FERRY_I32, teeth, depth);
+    else if (stored == FERRY_F32)
+        ferry_load_as(values, working, from, gap, FERRY_F32, teeth, depth);
+    else if (stored == FERRY_F16)
+        ferry_load_as(values, working, from, gap, FERRY_F16, teeth, depth);
+    else
+        ferry_load_as(values, working, from, gap, FERRY_I64, teeth, depth);
+}
+
+FERRY_INLINE void ferry_store_wide(char *to, int64_t gap, ferry_dtype stored, const void *values, ferry_dtype working,
+                                   unsigned teeth, int depth)
+{
+    if (stored == working)
+        ferry_store_as(to, gap, working, values, teeth, depth);
+    else if (working == FERRY_I64)
+        ferry_store_as(to, gap, FERRY_I32, values, teeth, depth);
+    else if (stored == FERRY_F32)
+        ferry_store_as(to, gap, FERRY_F32, values, teeth, depth);
+    else
+        ferry_store_as(to, gap, FERRY_F16, values, teeth, depth);
 }
 
 #pragma omp end declare target

@@ -165,3 +165,11 @@ void FERRY_ON_TARGET(interp_columns)(ferry_channel *channel, const ferry_plan *p
     (void)channel;
     ferry_walk_tiles(&walk);
 }
+
+#define MAP interp_table_at, double, double
+#define MAP_SECOND int64_t
+#define MAP_JOB ferry_table_job
+#define MAP_WIDENS
+#define MAP_NANOSECONDS 1
+#define MAP_APPLY ferry_interp_table_at
+#include "map.inc"
