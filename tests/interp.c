@@ -109,7 +109,7 @@ static void check_repeated(rng *r, const recipe *how, int64_t rows)
     for (int with_indices = 0; with_indices < 2; with_indices++) {
         array out = array_new(how->place, how->out_type, 2, x.view.shape);
         require_ok(interpolate(&p, out.view, x.view, with_indices ? &indices : NULL));
-        for_each_distinct_row(row, &out)
+        for (int64_t row = 0; next_distinct_row(&out, &row); row++)
             require_interpolated(p.label, ferry_row(out.host, row), p.x.host, p.xp.host, p.fp.host, &how->options);
         array_free(&out);
     }

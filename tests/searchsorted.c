@@ -112,7 +112,7 @@ Test(searchsorted, millions_of_queries)
             search s = search_new(&r, place, sizes[i].mix, sizes[i].knots, 4099, 1);
             array x = repeated_rows(s.x.view, sizes[i].rows), out = array_new(place, s.index_type, 2, x.view.shape);
             require_ok(ferry_searchsorted(out.view, x.view, s.knots.view, side));
-            for_each_distinct_row(row, &out)
+            for (int64_t row = 0; next_distinct_row(&out, &row); row++)
                 require_searched(s.label, ferry_row(out.host, row), s.x.host, s.knots.host, side);
             array_free(&x);
             array_free(&out);

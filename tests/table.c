@@ -134,14 +134,15 @@ Test(table, large_outputs)
         array x = repeated_rows(p.x.view, ROWS),
               out = array_new(place, FERRY_F64, 2, (int64_t[]){ROWS, (int64_t)QUERIES * COLUMNS});
         require_ok(ferry_table_eval(ferry_reshape(out.view, 3, (int64_t[]){ROWS, QUERIES, COLUMNS}), x.view, table));
-        for_each_distinct_row(row, &out)
+        for (int64_t row = 0; next_distinct_row(&out, &row); row++)
             require_columns(&p, ferry_matrix(ferry_row(out.host, row), QUERIES, COLUMNS), 0, COLUMNS);
         array_free(&out);
 
         out = array_new(place, FERRY_F64, 2, (int64_t[]){(int64_t)COLUMNS * ROWS, QUERIES});
         const ferry_view by_column = ferry_reshape(out.view, 3, (int64_t[]){COLUMNS, ROWS, QUERIES});
         require_ok(ferry_table_eval(ferry_permute(by_column, (int[]){1, 2, 0}), x.view, table));
-        for_each_distinct_row(row, &out) require_columns(&p, ferry_row(out.host, row), row / ROWS, 1);
+        for (int64_t row = 0; next_distinct_row(&out, &row); row++)
+            require_columns(&p, ferry_row(out.host, row), row / ROWS, 1);
         array_free(&out);
         array_free(&x);
         ferry_table_destroy(table);

@@ -4,6 +4,10 @@
 
 #include "random.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum grid {
     GRID_UNIFORM,
     GRID_LOG,
@@ -31,5 +35,9 @@ void make_queries(rng *r, const double *knots, int64_t knot_count, double *queri
 /* Any bits but those of an infinity or NaN. */
 double random_finite(rng *r);
 double random_special(rng *r);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

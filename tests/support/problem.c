@@ -143,15 +143,13 @@ array repeated_rows(ferry_view vector, int64_t rows)
     return matrix;
 }
 
-int64_t next_distinct_row(const array *matrix, int64_t from)
+int next_distinct_row(const array *matrix, int64_t *row)
 {
-    const size_t bytes = (size_t)matrix->host.shape[1] * ferry_dtype_size(matrix->host.type);
-    if (from == 0) {
+    const int64_t rows = matrix->host.shape[0], bytes = matrix->host.shape[1] * ferry_width(matrix->host.type);
+    const char *data = matrix->host.data;
+    if (*row == 0)
         require_ok(ferry_copy(matrix->host, matrix->view));
-        return 0;
-    }
-    const char *row = (const char *)matrix->host.data + (size_t)from * bytes;
-    for (; from < matrix->host.shape[0] && memcmp(row, row - bytes, bytes) == 0; row += bytes)
-        from++;
-    return from;
+    while (*row > 0 && *row < rows && memcmp(data + *row * bytes, data + (*row - 1) * bytes, (size_t)bytes) == 0)
+        ++*row;
+    return *row < rows;
 }

@@ -43,9 +43,7 @@ double *new_doubles(int64_t count);
 
 /* Many queries for little work: a contiguous matrix whose every row is that vector. */
 array repeated_rows(ferry_view vector, int64_t rows);
-/* Downloads such a matrix, and steps through the rows that need checking: those that differ from the one before. */
-#define for_each_distinct_row(row, matrix) \
-    for (int64_t row = 0; (row = next_distinct_row(matrix, row)) < (matrix)->host.shape[0]; row++)
-int64_t next_distinct_row(const array *matrix, int64_t from);
+/* Moves `row` past those that repeat the one before, and returns whether any is left. Downloads the matrix at row 0. */
+int next_distinct_row(const array *matrix, int64_t *row);
 
 #endif
