@@ -19,4 +19,4 @@ check-examples: $(call example_programs,$(EXAMPLES))
 	@set -e; for example in $^; do echo "$$example"; $(RUN_ENVIRONMENT) $$example; done
 
 demo: $(call example_programs,demo)
-	@$(RUN_ENVIRONMENT) $<
+	@$(RUN_ENVIRONMENT) $< $(or $(ARGS),20000000)
