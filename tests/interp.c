@@ -135,6 +135,7 @@ Test(interp, millions_of_queries)
                 continue;
             recipe how = random_recipe(&r, place, sizes[i].knots, 4099);
             how.rank = 1;
+            how.grid = (grid)i;
             how.x_type = sizes[i].x;
             how.xp_type = FERRY_F64;
             how.fp_type = how.out_type = sizes[i].out;

@@ -244,7 +244,8 @@ Test(interp_rules, an_index_out_of_range_is_named)
     const ferry_view xp = ferry_in_f64(numbers, 3);
     for_each_place (place)
         for (int trial = 0; trial < 30; trial++) {
-            const int64_t count = trial % 2 ? 5000 : 5, index = wrong[trial % 5];
+            const int64_t enough_to_prepare = trial == 3 && place <= 0 ? 1 << 22 : 5000;
+            const int64_t count = trial % 2 ? enough_to_prepare : 5, index = wrong[trial % 5];
             const ferry_dtype type = trial % 3 == 1 ? FERRY_C128 : FERRY_F64;
             const ferry_interp_options options = {.period = trial % 3 == 2 ? 7 : 0};
             array x = array_new(place, FERRY_F64, 1, &count), out = array_new(place, type, 1, &count);

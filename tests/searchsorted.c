@@ -22,9 +22,9 @@ static void set_key(const ferry_view *keys, int64_t i, double x, int64_t shift)
         set_real(keys, i, keys->type == FERRY_I32 ? fmax(INT32_MIN, fmin(x, INT32_MAX)) : x);
 }
 
-static search search_new(rng *r, int place, int mix, int64_t knot_count, int64_t count, int rank)
+/* `mix` picks the pair of types. */
+static search search_new(rng *r, int place, int mix, grid kind, int64_t knot_count, int64_t count, int rank)
 {
-    const grid kind = (grid)random_below(r, GRID_KINDS);
     const ferry_dtype x_type = key_types[mix % 4], knot_type = key_types[mix / 4 % 4];
     const int64_t shift = x_type == knot_type && random_below(r, 2) ? INT64_C(1) << 61 : 0;
     const int64_t nans = random_below(r, 4) ? 0 : random_below(r, knot_count + 1);
@@ -83,7 +83,7 @@ Test(searchsorted, every_type_grid_and_size)
             const int64_t knots = random_size(&r, 20000) - 1;
             const int64_t count = random_size(&r, place == FERRY_HOST ? 50000 : 4000) - 1;
             const int rank = random_below(&r, 2) ? 1 : (count != 1) + (int)random_below(&r, FERRY_MAX_RANK);
-            search s = search_new(&r, place, mix, knots, count, rank);
+            search s = search_new(&r, place, mix, (grid)(mix % GRID_KINDS), knots, count, rank);
             for (int side = FERRY_LEFT; side <= FERRY_RIGHT; side++) {
                 array out = array_random_layout(&r, place, s.index_type, rank, s.x.view.shape);
                 require_ok(ferry_searchsorted(out.view, s.x.view, s.knots.view, (ferry_side)side));
@@ -109,7 +109,7 @@ Test(searchsorted, millions_of_queries)
             if (place != FERRY_HOST && i % device_count() != place)
                 continue;
             const ferry_side side = (ferry_side)random_below(&r, 2);
-            search s = search_new(&r, place, sizes[i].mix, sizes[i].knots, 4099, 1);
+            search s = search_new(&r, place, sizes[i].mix, (grid)i, sizes[i].knots, 4099, 1);
             array x = repeated_rows(s.x.view, sizes[i].rows), out = array_new(place, s.index_type, 2, x.view.shape);
             require_ok(ferry_searchsorted(out.view, x.view, s.knots.view, side));
             for (int64_t row = 0; next_distinct_row(&out, &row); row++)
@@ -126,7 +126,7 @@ Test(searchsorted, the_output_may_replace_the_queries_or_the_knots)
     for_each_place (place)
         for (int mix = 0; mix < 32; mix++) {
             const int64_t count = mix % 3 ? 3000 : 30;
-            search s = search_new(&r, place, mix, count, count, 1);
+            search s = search_new(&r, place, mix, GRID_RANDOM, count, count, 1);
             ferry_view out = mix >= 16 && s.knots.view.device == place ? s.knots.view : s.x.view;
             out.type = ferry_dtype_size(out.type) == 4 ? FERRY_I32 : FERRY_I64;
             array result = array_new(FERRY_HOST, out.type, 1, &count);

@@ -34,7 +34,7 @@ static curve curve_new(ferry_view xp, ferry_view fp, int part, const ferry_inter
     const int64_t n = xp.shape[0];
     const ferry_view values = part_of(fp, part);
     curve c = {malloc((size_t)(n + 2) * sizeof(point)), n, *options, has_complex_type(fp), part};
-    require(c.points, "out of memory");
+    require(n > 0 && c.points, "no knots, or out of memory");
     const double period = c.options.period = fabs(options->period);
     if (period == 0) {
         const int descends = get_real(&xp, 0) > get_real(&xp, n - 1);
