@@ -11,6 +11,10 @@ $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
 -include $(wildcard $(BUILDDIR)/programs/*/*.d $(BUILDDIR)/programs/*/*/*.d)
 
 RUN_ENVIRONMENT := $(DEVICE_ENVIRONMENT)
+
+# Tests ask for more memory than there is, and expect NULL.
+export ASAN_OPTIONS ?= allocator_may_return_null=1
+export TSAN_OPTIONS ?= allocator_may_return_null=1
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
 include mk/tests.mk
@@ -20,4 +24,4 @@ include mk/cufft.mk
 include mk/perf.mk
 
 .PHONY: programs
-programs: $(SUITE) $(BENCH) examples
+programs: tests $(BENCH) examples

@@ -109,7 +109,7 @@ static void check_repeated(rng *r, const recipe *how, int64_t rows)
     for (int with_indices = 0; with_indices < 2; with_indices++) {
         array out = array_new(how->place, how->out_type, 2, x.view.shape);
         require_ok(interpolate(&p, out.view, x.view, with_indices ? &indices : NULL));
-        for_each_distinct_row(row, &out)
+        for (int64_t row = 0; next_distinct_row(&out, &row); row++)
             require_interpolated(p.label, ferry_row(out.host, row), p.x.host, p.xp.host, p.fp.host, &how->options);
         array_free(&out);
     }
@@ -135,6 +135,7 @@ Test(interp, millions_of_queries)
                 continue;
             recipe how = random_recipe(&r, place, sizes[i].knots, 4099);
             how.rank = 1;
+            how.grid = (grid)i;
             how.x_type = sizes[i].x;
             how.xp_type = FERRY_F64;
             how.fp_type = how.out_type = sizes[i].out;
