@@ -28,7 +28,8 @@ ifeq ($(ARCHS),cpu)
 OFFLOAD_FLAGS := -fopenmp-targets=spir64_x86_64
 DEVICE_LINK_FLAGS := -Xopenmp-target-backend --bo=-cl-fp32-correctly-rounded-divide-sqrt
 DEVICE_ENVIRONMENT += LIBOMPTARGET_PLUGIN=opencl LIBOMPTARGET_DEVICETYPE=cpu OCL_ICD_VENDORS=$(abspath $(INTEL_PATH))/etc/OpenCL/vendors
-DEVICE_ENVIRONMENT += PATH="$$PATH":$(abspath $(INTEL_PATH))/bin
+# The vectorizer of version 2024.2 turns the NaN for an infinite periodic query into 0.
+DEVICE_ENVIRONMENT += PATH="$$PATH":$(abspath $(INTEL_PATH))/bin CL_CONFIG_USE_VECTORIZER=false
 else
 OFFLOAD_FLAGS := -fopenmp-targets=spir64
 DEVICE_LINK_FLAGS := -Xopenmp-target-backend -cl-fp32-correctly-rounded-divide-sqrt
