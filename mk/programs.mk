@@ -2,7 +2,10 @@
 
 PROGRAM_LINKER = $(if $(SANITIZE),$(CC) $(SANITIZE_FLAGS),$(if $(IS_CLANG)$(IS_ICX),gcc,$(CC)))
 # For programs with target regions of their own.
-OFFLOAD_LINKER = $(DEVICE_ENVIRONMENT) $(CC) -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) $(SANITIZE_FLAGS)
+OFFLOAD_LINKER = $(DEVICE_ENVIRONMENT) $(CC) -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) $(OFFLOAD_SANITIZER)
+# Given -fsanitize, Clang would link the static runtime into the x86-64 device's image too. ASan's shared one has UBSan.
+SHARED_ASAN = $(shell $(CC) -print-file-name=libclang_rt.asan-x86_64.so)
+OFFLOAD_SANITIZER = $(if $(and $(SANITIZE),$(filter cpu,$(OFFLOAD))),$(SHARED_ASAN) -rpath $(dir $(SHARED_ASAN)),$(SANITIZE_FLAGS))
 link_program = $(call SAY,link) $(PROGRAM_LINKER) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(FERRY_LIBS) $1 -o $@
 
 $(BUILDDIR)/programs/%.o: %.c $(FLAGS_FILE)
