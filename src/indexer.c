@@ -118,7 +118,8 @@ ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots
 ferry_index ferry_build_index(ferry_site *site, const ferry_index_design *design, void *memory)
 {
     ferry_index_job job = design->job;
-    job.index.zones = design->zones ? memory : NULL;
+    job.index.zones = memory;
+    job.index.zone_count = (uint32_t)design->zones;
     job.index.entries = (const uint32_t *)((ferry_ruler *)memory + design->zones);
     ferry_each(site, FERRY_LOOP_build_zones, design->zones, &job);
     ferry_each(site, FERRY_LOOP_build_entries, design->buckets, &job);

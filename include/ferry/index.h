@@ -26,6 +26,7 @@ typedef struct ferry_index {
     ferry_ruler ruler;
     const ferry_ruler *zones; /* for clustered knots: `ruler` picks one of these, and that one gives the key */
     const uint32_t *entries;
+    uint32_t zone_count;
     uint32_t low_bits; /* key bits below the bucket */
 } ferry_index;
 
@@ -53,7 +54,11 @@ FERRY_INLINE uint32_t ferry_measure(const ferry_ruler *ruler, double x)
 FERRY_INLINE uint32_t ferry_key(const ferry_index *index, double x)
 {
     const uint32_t key = ferry_measure(&index->ruler, x);
-    return index->zones ? ferry_measure(&index->zones[key], x) : key;
+    if (key >=
+        index
+            ->zone_count) /* always or never, but asked of each query it keeps a GPU from loading many rulers at once */
+        return key;
+    return ferry_measure((const ferry_ruler *)FERRY_ASSUME_ALIGNED(&index->zones[key], 16), x);
 }
 
 FERRY_INLINE uint32_t ferry_low_mask(const ferry_index *index) { return (UINT32_C(1) << index->low_bits) - 1; }

@@ -112,7 +112,7 @@ FERRY_INLINE void ferry_build_zones(const ferry_index_job *job, int64_t begin, i
     const ferry_knots *knots = &job->knots;
     const ferry_span all = {0, knots->count};
     ferry_index coarse = job->index;
-    coarse.zones = NULL;
+    coarse.zone_count = 0;
     int64_t first = ferry_first_with_key(knots, &coarse, all, (uint32_t)begin);
     for (int64_t zone = begin; zone < end; zone++) {
         int64_t next = first;

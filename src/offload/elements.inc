@@ -21,6 +21,9 @@
     *(MAP_OUT *)ADDRESS(0, i) = (values)[i]
 #endif
 
+#ifndef QB
+#define QB 2
+#endif
 #ifndef LDEPTH
 #define LDEPTH 8
 #endif
@@ -45,8 +48,12 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
         LOAD(b, MAP_SECOND, 2, 0, comb.teeth, DEPTH);
     }
 #ifdef MAP_QUICK
-    unsigned left = MAP_QUICK(&p->job, DEPTH, a, b, out) & comb.teeth;
-    STORE(out, 0, comb.teeth & ~left, DEPTH);
+    unsigned left = 0;
+    FERRY_UNROLL
+    for (int first = 0; first < DEPTH; first += QB) { /* more at once would take too many registers */
+        left |= MAP_QUICK(&p->job, QB, a + first, b + first, out) << first & comb.teeth;
+        STORE(out, first, (comb.teeth & ~left) >> first, QB);
+    }
     FERRY_NO_UNROLL
     for (; left != 0; left &= left - 1) {
         const int tooth = ferry_lowest_bit(left);

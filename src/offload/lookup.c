@@ -8,10 +8,7 @@ enum { MOST_QUERIES = 16 }; /* that a lane has */
 FERRY_INLINE void find_keys(const ferry_index *index, int count, const double *x, uint32_t *keys)
 {
     FOR_EACH_TOOTH (i, ~0U, count)
-        keys[i] = ferry_measure(&index->ruler, x[i]);
-    if (index->zones)
-        FOR_EACH_TOOTH (i, ~0U, count)
-            keys[i] = ferry_measure(FERRY_ASSUME_ALIGNED(&index->zones[keys[i]], 16), x[i]);
+        keys[i] = ferry_key(index, x[i]);
 }
 
 FERRY_INLINE unsigned search_quickly(const ferry_search_job *job, int count, const double *x, const void *unused,

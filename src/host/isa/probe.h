@@ -15,7 +15,7 @@ FERRY_INLINE void ferry_probe_block(const ferry_index *shared, int64_t knots, co
     const ferry_index index = *shared;
     for (int64_t i = 0; i < count; i++)
         probes[i] = ferry_measure(&index.ruler, x[i]);
-    if (index.zones)
+    if (index.zone_count)
         for (int64_t i = 0; i < count; i++)
             probes[i] = ferry_measure(&index.zones[probes[i]], x[i]);
     if (knots > FERRY_CACHED_KNOTS)
