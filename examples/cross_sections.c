@@ -65,14 +65,18 @@ static inline void add_by_lookup(double *total, double density, const ferry_look
         total[r] += density * ferry_evaluate(lookup, at, r);
 }
 
+static inline int following(int which, int count) { return which + 1 < count ? which + 1 : 0; }
+
 /* Returns the sum of the totals' bit patterns, which does not depend on the order of the particles. */
 static inline uint64_t follow(int64_t particle, const nuclide *nuclides, const ferry_lookup *lookups, int count)
 {
     uint64_t state = (uint64_t)particle * UINT64_C(0x9E3779B97F4A7C15), checksum = 0;
     const double energy = next_energy(&state);
     double total[REACTIONS] = {0};
-    int which = (int)((uint32_t)next_random(&state) % (uint32_t)count);
-    for (int i = 0; i < NUCLIDES_IN_MATERIAL; i++, which = which + 1 < count ? which + 1 : 0)
+    const int first = (int)((uint32_t)next_random(&state) % (uint32_t)count);
+    for (int i = 0, which = first; lookups && i < NUCLIDES_IN_MATERIAL; i++, which = following(which, count))
+        ferry_prefetch(&lookups[which], energy);
+    for (int i = 0, which = first; i < NUCLIDES_IN_MATERIAL; i++, which = following(which, count))
         if (lookups)
             add_by_lookup(total, i + 0.5, &lookups[which], energy);
         else

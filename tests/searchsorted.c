@@ -26,7 +26,7 @@ static void set_key(const ferry_view *keys, int64_t i, double x, int64_t shift)
 static search search_new(rng *r, int place, int mix, grid kind, int64_t knot_count, int64_t count, int rank)
 {
     const ferry_dtype x_type = key_types[mix % 4], knot_type = key_types[mix / 4 % 4];
-    const int64_t shift = x_type == knot_type && random_below(r, 2) ? INT64_C(1) << 61 : 0;
+    const int64_t shift = x_type == knot_type && kind % 2 == 0 ? INT64_C(1) << 61 : 0;
     const int64_t nans = random_below(r, 4) ? 0 : random_below(r, knot_count + 1);
     search s = {.index_type = random_below(r, 2) ? FERRY_I32 : FERRY_I64};
     snprintf(s.label, sizeof s.label, "place %d, grid %d, %" PRId64 " knots, %" PRId64 " queries, types %d %d", place,

@@ -19,6 +19,7 @@ static double expected[QUERIES * RESULTS], got[QUERIES * RESULTS];
 
 static inline void look_up(const ferry_lookup *lookup, double query, double *results)
 {
+    ferry_prefetch(lookup, query);
     const ferry_location at = ferry_locate(lookup, query);
     for (int column = 0; column < lookup->columns; column++)
         results[column] = ferry_evaluate(lookup, at, column);
