@@ -40,6 +40,7 @@ OFFLOAD_FLAGS := $(addprefix --offload-arch=,$(GPU_ARCHS)) -foffload-lto $(forea
 OFFLOAD_FLAGS += -DFERRY_OFFLOAD_LLVM_GPU -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
 # Linking for AMD below -O2 crashes Clang 19.
 PRELINK_FLAGS := -O3 $(OPENMP) $(OFFLOAD_FLAGS) -L$(LLVM_LIB) -lomptarget.devicertl
+PRELINK_FLAGS += $(if $(filter nvidia,$(OFFLOAD)),-Xlinker --ptxas-arg=--minnctapersm=4)
 else ifneq ($(strip $(OFFLOAD)),none)
 PROBLEM := OFFLOAD is "$(OFFLOAD)"; config.mk lists what it can be
 endif
