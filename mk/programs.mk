@@ -17,7 +17,8 @@ RUN_ENVIRONMENT := $(DEVICE_ENVIRONMENT)
 
 # Tests ask for more memory than there is, and expect NULL.
 export ASAN_OPTIONS ?= allocator_may_return_null=1
-export TSAN_OPTIONS ?= allocator_may_return_null=1
+# ThreadSanitizer cannot see the locks inside the OpenMP runtime.
+export TSAN_OPTIONS ?= allocator_may_return_null=1:ignore_noninstrumented_modules=1
 export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 
 include mk/tests.mk
