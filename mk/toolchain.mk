@@ -37,7 +37,7 @@ GPU_FLAGS := -DFERRY_OFFLOAD_LLVM_GPU -foffload-lto -fopenmp-assume-no-thread-st
 ifeq ($(OFFLOAD),nvidia)
 override ARCHS := $(or $(ARCHS),$(NVIDIA_ARCHS),sm_80 sm_90)
 OFFLOAD_FLAGS := $(addprefix --offload-arch=,$(ARCHS)) --cuda-path=$(abspath $(CUDA_PATH)) $(GPU_FLAGS)
-PRELINK_FLAGS := -O3 -fopenmp $(OFFLOAD_FLAGS) -L$(LLVM_LIB) -lomptarget.devicertl -Xlinker --ptxas-arg=--minnctapersm=5
+PRELINK_FLAGS := -O3 -fopenmp $(OFFLOAD_FLAGS) -L$(LLVM_LIB) -lomptarget.devicertl -Xlinker --ptxas-arg=--minnctapersm=4
 CUDA_MAJOR := $(shell $(CUDA_PATH)/bin/ptxas --version 2>/dev/null | sed -n 's/.*release \([0-9]*\).*/\1/p')
 CUDA_REMEDY := Run `make setup OFFLOAD=nvidia`, or set CUDA_PATH to a CUDA 12 toolkit; it works under a CUDA 13 driver
 ifeq ($(CUDA_MAJOR),)

@@ -92,7 +92,7 @@ static ferry_status furnish(const char *function, const ferry_buffer *buffer, mi
 {
     const size_t bytes = (size_t)bytes_of(buffer, capacity);
     if (!draft->memory && bytes > 0) {
-        draft->memory = ferry_allocate(bytes, draft->device);
+        draft->memory = ferry_allocate_array(bytes, draft->device);
         if (!draft->memory)
             return ferry_fail_to_allocate(function, bytes, draft->device);
     }

@@ -2,6 +2,7 @@
 
 enum {
     FEWEST_BUCKETS = 256,
+    FEWEST_BUCKETS_PER_KNOT = 4,
     FEWEST_ZONES = 1024,
     MOST_ZONES = 65536,
     CROWDED_BUCKETS = 3,                   /* a sample that spans fewer is crowded */
@@ -34,7 +35,7 @@ static int bit_length(int64_t n)
 /* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries)
 {
-    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 10000000, cost_per_knot = 16;
+    const int64_t fixed_cost = device == FERRY_HOST ? 3000 : 10000000, cost_per_knot = 20;
     return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
            queries * (bit_length(knots) + 2) > fixed_cost + cost_per_knot * knots;
 }
@@ -85,13 +86,16 @@ static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_
     return crowds;
 }
 
-ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int buckets_per_knot)
+ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int64_t queries,
+                                      int most_buckets_per_knot)
 {
     const ferry_sample_job sampling = {*knots, site->mailbox->values};
     ferry_each(site, FERRY_LOOP_sample_knots, FERRY_SAMPLES, &sampling);
     const survey s = survey_of(sampling.ends);
 
     /* The top key has a bucket of its own, and the entry after that one closes its span. */
+    const int64_t buckets_per_knot =
+        ferry_max(FEWEST_BUCKETS_PER_KNOT, ferry_min(queries / knots->count / 4, most_buckets_per_knot));
     const int64_t buckets = ferry_max(FEWEST_BUCKETS, knots->count * buckets_per_knot);
     const uint32_t low_bits = (uint32_t)(31 - bit_length(buckets + 2)), keys = (uint32_t)buckets << low_bits;
     ferry_index_design design = {{*knots, {.low_bits = low_bits}, keys / (uint32_t)knots->count}, buckets + 2, 0, 0};

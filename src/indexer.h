@@ -16,8 +16,10 @@ typedef struct ferry_index_design {
 ferry_knots ferry_knots_of(const ferry_view *vector, int descending);
 /* Whether building an index and using it is faster than bisecting. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries);
-/* Samples the knots, and chooses the ruler that spreads them best. There is at least one. */
-ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int buckets_per_knot);
+/* Samples the knots, and chooses the ruler that spreads them best. There is at least one. More buckets
+ * settle more queries at once, but take longer to fill, so few queries get few. */
+ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int64_t queries,
+                                      int most_buckets_per_knot);
 /* `memory` is at the site, and holds design->bytes. */
 ferry_index ferry_build_index(ferry_site *site, const ferry_index_design *design, void *memory);
 

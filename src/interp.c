@@ -6,7 +6,7 @@
 static int interpolate_prepared(ferry_call *call, const ferry_curve *curve, const ferry_view *out, const ferry_view *x,
                                 const ferry_view *indices)
 {
-    const ferry_rows_design design = ferry_design_rows(&call->site, curve, !indices);
+    const ferry_rows_design design = ferry_design_rows(&call->site, curve, indices ? 0 : ferry_count(x));
     void *memory = ferry_try_scratch(call, design.bytes, call->device);
     if (!memory)
         return 0;

@@ -42,6 +42,8 @@ int ferry_is_row_major(const ferry_view *v)
 
 int ferry_is_free_of_self_overlap(const ferry_view *v)
 {
+    if (v->rank == 1 && v->stride[0] != 0)
+        return 1;
     int axes[FERRY_MAX_RANK];
     int64_t span = 1;
     for (int i = 0, count = ferry_axes_by_stride(v, axes); i < count; i++) {

@@ -54,8 +54,8 @@ void ferry_plan_map(ferry_plan *plan, const ferry_view *out, const ferry_view *a
     const ferry_view *const views[FERRY_OPERANDS] = {out, a, b};
     int order[FERRY_MAX_RANK];
     plan->count = ferry_count(out);
-    plan->rank = ferry_axes_by_stride(out, order);
     plan->in_place = out->data == a->data || (b && out->data == b->data);
+    plan->rank = ferry_axes_by_stride(out, order);
     for (int k = 0; k < FERRY_OPERANDS; k++) {
         plan->data[k] = views[k] ? views[k]->data : NULL;
         plan->type[k] = views[k] ? views[k]->type : FERRY_U8;

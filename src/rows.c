@@ -1,20 +1,25 @@
 #include "rows.h"
 
+enum { CACHED_KNOTS = 4096 };
+
 static int64_t bytes_of_rows(const ferry_curve *curve)
 {
     const int64_t pairs = (curve->knots.count + 2) * (curve->columns + 1);
     return ferry_divide_up(pairs, 2) * 2 * (int64_t)sizeof(ferry_pair);
 }
 
-ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, int with_index)
+ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, int64_t queries)
 {
     ferry_rows_design design = {.bytes = bytes_of_rows(curve)};
-    if (!with_index)
+    if (queries == 0)
         return design;
-    /* More buckets settle more queries at once, as long as they stay in a cache. */
-    const int is_large = curve->knots.count > ferry_tune("LARGE", 4096);
-    design.index = ferry_design_index(site, &curve->knots, is_large ? ferry_tune("LB", 4) : ferry_tune("B", 12));
-    if (is_large && curve->columns == 1 && site->channel.device != FERRY_HOST && ferry_tune("CELLS", 1))
+    const int is_large = curve->knots.count > CACHED_KNOTS, on_device = site->channel.device != FERRY_HOST;
+    /* Either way, rows, cells and index stay within 128 bytes a knot. */
+    design.index = ferry_design_index(site, &curve->knots, queries,
+                                      is_large    ? (on_device ? 4 : ferry_tune("LB", 8))
+                                      : on_device ? 20
+                                                  : ferry_tune("B", 8));
+    if (is_large && curve->columns == 1 && on_device)
         design.cells = design.index.buckets / 2;
     design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;
     return design;

@@ -3,7 +3,7 @@
 #include "inspect.h"
 #include "kernels/search.h"
 
-enum { KEY_TYPES = FERRY_ONLY(FERRY_F32) | FERRY_ONLY(FERRY_F64) | FERRY_INDICES };
+enum { KEY_TYPES = FERRY_ONLY(FERRY_F32) | FERRY_ONLY(FERRY_F64) | FERRY_INDICES, MOST_BUCKETS_PER_KNOT = 16 };
 
 static void search(ferry_call *call, const ferry_view *out, const ferry_view *x, const ferry_view *knots,
                    ferry_side side)
@@ -13,7 +13,7 @@ static void search(ferry_call *call, const ferry_view *out, const ferry_view *x,
     ferry_loop_id loop = integers ? FERRY_LOOP_bisect_integers : FERRY_LOOP_bisect_reals;
     if (ferry_index_pays(call->device, job.knots.count, ferry_count(x))) {
         const ferry_index_design design =
-            ferry_design_index(&call->site, &job.knots, ferry_tune("SB", job.knots.count < 1 << 20 ? 16 : 8));
+            ferry_design_index(&call->site, &job.knots, ferry_count(x), MOST_BUCKETS_PER_KNOT);
         void *memory = ferry_try_scratch(call, design.bytes, call->device);
         if (memory) {
             job.index = ferry_build_index(&call->site, &design, memory);

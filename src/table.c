@@ -32,7 +32,7 @@ static void keep_knots(ferry_call *call, ferry_curve *curve, void *memory)
 static void build(ferry_call *call, ferry_table *table)
 {
     ferry_curve *curve = &table->curve;
-    table->design = ferry_design_rows(&call->site, curve, 1);
+    table->design = ferry_design_rows(&call->site, curve, INT64_MAX);
     const int64_t knot_width = curve->order ? (int64_t)sizeof *curve->order : ferry_width(curve->knots.type);
     const size_t bytes = (size_t)(table->design.bytes + curve->knots.count * knot_width);
     char *memory = ferry_allocate(bytes, table->device);

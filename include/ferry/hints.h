@@ -12,6 +12,7 @@
 #define FERRY_ASSUME_ALIGNED(pointer, bytes) __builtin_assume_aligned(pointer, bytes)
 #define FERRY_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define FERRY_PREFETCH(address) __builtin_prefetch(address)
+#define FERRY_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2) /* not into the first cache */
 #define FERRY_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define FERRY_COPY_BYTES __builtin_memcpy /* device code has no C library */
 #else
@@ -20,6 +21,7 @@
 #define FERRY_ASSUME_ALIGNED(pointer, bytes) (pointer)
 #define FERRY_RARELY(condition) (condition)
 #define FERRY_PREFETCH(address) ((void)(address))
+#define FERRY_PREFETCH_FAR(address) ((void)(address))
 #define FERRY_PRINTF(format_at, first_at)
 #define FERRY_COPY_BYTES memcpy
 #endif
@@ -84,19 +86,19 @@ FERRY_INLINE void ferry_move_packet(void *to, const void *from, size_t bytes)
 
 #if defined(FERRY_LIBRARY) && !defined(FERRY_OFFLOAD_TEXT) /* the library's CPU code alone */
 
-/* Stores 16 aligned bytes past the cache. Other threads see them after ferry_stream_fence. */
+/* Stores 64 aligned bytes past the cache. Other threads see them after ferry_stream_fence. */
 #if defined(__clang__) && defined(__x86_64__)
 #define FERRY_CAN_STREAM 1
-FERRY_INLINE void ferry_stream_16(void *to, const void *from)
+FERRY_INLINE void ferry_stream_line(void *to, const void *from)
 {
-    int64_t __attribute__((vector_size(16))) bytes;
+    int64_t __attribute__((vector_size(64))) bytes;
     memcpy(&bytes, from, sizeof bytes);
     __builtin_nontemporal_store(bytes, (__typeof__(bytes) *)to);
 }
 FERRY_INLINE void ferry_stream_fence(void) { __builtin_ia32_sfence(); }
 #else
 #define FERRY_CAN_STREAM 0
-FERRY_INLINE void ferry_stream_16(void *to, const void *from) { memcpy(to, from, 16); }
+FERRY_INLINE void ferry_stream_line(void *to, const void *from) { memcpy(to, from, 64); }
 FERRY_INLINE void ferry_stream_fence(void) {}
 #endif
 

@@ -66,10 +66,18 @@ FERRY_INLINE ferry_segment ferry_curve_segment(const ferry_curve *curve, int64_t
     return segment;
 }
 
-/* The value at an x that is not NaN, with that many knots not above it. */
+/* The value at an x with that many knots not above it. */
 FERRY_INLINE double ferry_curve_after(const ferry_curve_job *job, double x, int64_t count)
 {
     const ferry_curve *curve = &job->curve;
+    if (count > 0 && count < curve->knots.count) {
+        const ferry_segment inside = {ferry_knot(&curve->knots, count - 1), ferry_knot(&curve->knots, count),
+                                      ferry_curve_value(curve, count - 1, job->column),
+                                      ferry_curve_value(curve, count, job->column)};
+        return ferry_blend(inside, x, curve->is_complex, 0);
+    }
+    if (x != x)
+        return ferry_blend_nan(curve->is_complex, job->column);
     const int64_t interval = count - !(count == curve->knots.count && x > ferry_knot(&curve->knots, count - 1));
     if (FERRY_RARELY(ferry_curve_mode(curve, interval) == FERRY_FAIL))
         ferry_raise(job->report, 0);
@@ -81,8 +89,6 @@ FERRY_INLINE double ferry_interp_curve(const ferry_curve_job *job, double x)
     const ferry_knots *knots = &job->curve.knots;
     if (job->curve.period != 0)
         x = ferry_wrap(x, job->curve.period);
-    if (FERRY_RARELY(x != x))
-        return ferry_blend_nan(job->curve.is_complex, job->column);
     return ferry_curve_after(job, x, ferry_bisect_real(knots, ferry_all_knots(knots), x, FERRY_RIGHT));
 }
 

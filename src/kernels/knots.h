@@ -140,19 +140,24 @@ FERRY_INLINE void ferry_build_entries(const ferry_index_job *job, int64_t begin,
     const uint32_t shift = index->low_bits;
     int64_t knot = ferry_first_with_key(knots, index, (ferry_span){0, knots->count}, (uint32_t)begin << shift);
     uint32_t key = ferry_knot_key(knots, index, knot);
+    uint32_t *entries = (uint32_t *)index->entries;
     for (int64_t bucket = begin; bucket < end; bucket++) {
-        const uint32_t next_bucket = (uint32_t)(bucket + 1) << shift;
         uint32_t entry = (uint32_t)knot << shift;
-        if (key < next_bucket) {
-            entry |= ~key & ferry_low_mask(index);
-            key = ferry_knot_key(knots, index, ++knot);
-        }
+        const int64_t occupied = key >> shift < end ? key >> shift : end;
+        FERRY_NO_UNROLL
+        for (; bucket < occupied; bucket++)
+            entries[bucket] = entry;
+        if (bucket == end)
+            break;
+        const uint32_t next_bucket = (uint32_t)(bucket + 1) << shift;
+        entry |= ~key & ferry_low_mask(index);
+        key = ferry_knot_key(knots, index, ++knot);
         if (key < next_bucket) {
             entry |= FERRY_CROWDED;
             knot = ferry_gallop_to_key(knots, index, knot + 1, next_bucket);
             key = ferry_knot_key(knots, index, knot);
         }
-        ((uint32_t *)index->entries)[bucket] = entry;
+        entries[bucket] = entry;
     }
 }
 

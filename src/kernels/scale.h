@@ -21,27 +21,16 @@ typedef struct ferry_scale_job {
 
 #pragma omp declare target
 
-FERRY_INLINE float ferry_scale_single(float x, float by, int multiplies) { return multiplies ? x * by : x / by; }
-FERRY_INLINE double ferry_scale_double(double x, double by, int multiplies) { return multiplies ? x * by : x / by; }
-
-FERRY_INLINE float ferry_scale_f32(const ferry_scale_job *job, float x)
+/* `part` is 1 for an imaginary part. Whole complex numbers are not passed, since x86 packs them in a way that stops the
+ * vectoriser. */
+FERRY_INLINE float ferry_scale_f32(const ferry_scale_job *job, float x, int part)
 {
-    return ferry_scale_single(x, job->single[0], job->multiplies);
+    return job->multiplies ? x * job->single[part] : x / job->single[part];
 }
 
-FERRY_INLINE double ferry_scale_f64(const ferry_scale_job *job, double x)
+FERRY_INLINE double ferry_scale_f64(const ferry_scale_job *job, double x, int part)
 {
-    return ferry_scale_double(x, job->scale[0], job->multiplies);
-}
-
-FERRY_INLINE ferry_c64 ferry_scale_c64(const ferry_scale_job *job, ferry_c64 z)
-{
-    return (ferry_c64){ferry_scale_f32(job, z.real), ferry_scale_single(z.imag, job->single[1], job->multiplies)};
-}
-
-FERRY_INLINE ferry_c128 ferry_scale_c128(const ferry_scale_job *job, ferry_c128 z)
-{
-    return (ferry_c128){ferry_scale_f64(job, z.real), ferry_scale_double(z.imag, job->scale[1], job->multiplies)};
+    return job->multiplies ? x * job->scale[part] : x / job->scale[part];
 }
 
 #pragma omp end declare target

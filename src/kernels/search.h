@@ -14,16 +14,22 @@ typedef struct ferry_search_job {
 
 FERRY_INLINE ferry_span ferry_all_knots(const ferry_knots *knots) { return (ferry_span){0, knots->count}; }
 
-/* NaN sorts last. */
+/* One comparison serves both sides: a knot is before x if it is not above this. NaN sorts last, so all that is left to
+ * the caller is a NaN on the right, which follows every knot. */
+FERRY_INLINE double ferry_highest_below(double x, ferry_side side)
+{
+    if (side == FERRY_RIGHT)
+        return x;
+    return x != x   ? INFINITY
+           : x == 0 ? -0x1p-1074
+                    : ferry_from_bits(ferry_bits(x) + (x < 0 ? 1 : UINT64_MAX)); /* -inf gives NaN */
+}
+
 FERRY_INLINE int64_t ferry_bisect_real(const ferry_knots *knots, ferry_span span, double x, ferry_side side)
 {
     if (FERRY_RARELY(x != x) && side == FERRY_RIGHT)
         return span.first + (span.count > 0 ? span.count : 0);
-    /* One comparison for every case: a knot is below x if it is not above x's predecessor. */
-    if (side == FERRY_LEFT && x == -INFINITY)
-        return span.first;
-    if (side == FERRY_LEFT)
-        x = x != x ? INFINITY : x == 0 ? -0x1p-1074 : ferry_from_bits(ferry_bits(x) + (x < 0 ? 1 : UINT64_MAX));
+    x = ferry_highest_below(x, side);
     while (span.count > 0)
         span = ferry_halve(span, ferry_knot(knots, ferry_middle(span)) <= x);
     return span.first;

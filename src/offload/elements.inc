@@ -22,7 +22,7 @@
 #endif
 
 #ifndef QB
-#define QB 2
+#define QB 4
 #endif
 #ifndef LDEPTH
 #define LDEPTH 8

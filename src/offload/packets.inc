@@ -23,9 +23,11 @@ FERRY_INLINE void MAP_OWN(gather)(MAP_OWN(in_packet) * packets, const char *from
 
 FERRY_INLINE void MAP_OWN(load)(MAP_OWN(in_packet) * packets, const char *from, int64_t step, int gap, unsigned teeth)
 {
-    if (step != sizeof(MAP_IN))
+    const int is_aligned = (uintptr_t)from % sizeof *packets == 0;
+    /* Given bytes at a constant step, LLVM 19 loads 16 at once even if they are not aligned. */
+    if (step != sizeof(MAP_IN) || (!is_aligned && sizeof(MAP_IN) == 1))
         MAP_OWN(gather)(packets, from, step, gap, teeth);
-    else if ((uintptr_t)from % sizeof *packets != 0)
+    else if (!is_aligned)
         MAP_OWN(gather)(packets, from, sizeof(MAP_IN), gap, teeth);
     else
         FOR_EACH_TOOTH (i, teeth, DEPTH)
@@ -64,7 +66,7 @@ FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t t
         MAP_OWN(out_packet) result;
         FOR_EACH_TOOTH (j, ~0U, SIZE)
             result.element[j] = MAP_APPLY(&p->job, a[i].element[j], b[i].element[j]);
-        ferry_move_packet(out + column + i * gap, &result, sizeof result);
+        ferry_store_packet(out + column + i * gap, &result, sizeof result, sizeof *out, grid->deep_axis);
     }
 }
 

@@ -107,7 +107,8 @@ FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, in
         FERRY_NO_UNROLL
         while ((column[i] -= row_units) > -SIZE)
             OWN(take_values)(&packet[i], job, ferry_row_of(job, ++index[i]), column[i]);
-        ferry_move_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST);
+        ferry_store_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST, WIDTH,
+                           (uint32_t)p->is_crossed);
     }
 }
 
@@ -121,7 +122,7 @@ static void OWN(run_elements)(int device, ragged_parameters *p)
     p->is_crossed = ferry_magnitude(job->row_step) < ferry_magnitude(job->slot_step);
     const int64_t rows = job->rows - p->first_row,
                   available = p->is_crossed ? rows : ferry_divide_up(job->slots, ELEMENT_DEPTH);
-    while (1 << p->neighbour_bits < available && (job->units * WIDTH) << p->neighbour_bits < ferry_tune("BAND", 128))
+    while (1 << p->neighbour_bits < available && (job->units * WIDTH) << p->neighbour_bits < 64)
         p->neighbour_bits++;
     const int64_t neighbours = INT64_C(1) << p->neighbour_bits;
     p->per_row = ferry_divisor_of(ferry_divide_up(job->slots, ELEMENT_DEPTH * (p->is_crossed ? 1 : neighbours)));

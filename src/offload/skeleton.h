@@ -214,6 +214,17 @@ FERRY_INLINE ferry_comb ferry_find_comb(const ferry_grid *grid, int64_t slot, in
     return comb;
 }
 
+/* LLVM 19 stores a packet of 16 single bytes in four accesses. It cannot see that it is one through this XOR with a
+ * `zero` that it does not know. */
+FERRY_INLINE void ferry_store_packet(void *to, const void *packet, size_t bytes, size_t width, uint32_t zero)
+{
+    FERRY_ALIGNED(FERRY_WIDEST) uint32_t words[FERRY_WIDEST / sizeof(uint32_t)];
+    FERRY_COPY_BYTES(words, packet, bytes);
+    FOR_EACH_TOOTH (i, width == 1 ? ~0U : 0, (int)(bytes / sizeof *words))
+        words[i] ^= zero;
+    ferry_move_packet(to, words, bytes);
+}
+
 FERRY_INLINE void ferry_load_as(void *values, ferry_dtype working, const char *from, int64_t gap, ferry_dtype stored,
                                 unsigned teeth, int depth)
 {

@@ -60,21 +60,6 @@ void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows,
     }
 }
 
-/* Only whole cache lines are streamed: a line that gets both kinds of store is written to memory twice. */
-void ferry_stream(void *to, const void *from, int64_t bytes)
-{
-    char *out = to;
-    const char *in = from;
-    int64_t at = ferry_min(bytes, (int64_t)(-(uintptr_t)to % 64));
-    if (at > 0)
-        memcpy(out, in, (size_t)at);
-    for (; at + 64 <= bytes; at += 64)
-        for (int i = 0; i < 64; i += 16)
-            ferry_stream_16(out + at + i, in + at + i);
-    if (at < bytes)
-        memcpy(out + at, in + at, (size_t)(bytes - at));
-}
-
 static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
 {
     const int64_t width = ferry_width(walk->plan->type[0]);

@@ -85,6 +85,7 @@ typedef struct mapping {
     const void *job;
     const ferry_dtype *working;
     ferry_channel *channel;
+    int is_far; /* the input is too large to be in a cache */
 } mapping;
 
 /* Positions grow through a tile, so only the first of its best scores matters. */
@@ -133,30 +134,56 @@ static void map_tile(const ferry_walk *walk, const ferry_tile *tile)
         ferry_scatter(out, plan->type[0], buffers, m->working[0], tile, walk->streams);
 }
 
-/* For operands that need no buffer. */
+/* A row that comes from memory goes in pieces of a few cache lines, so that the next pieces arrive and the last ones
+ * leave while this one is computed. */
+static void map_far_row(const ferry_walk *walk, int64_t columns, char *out, const char *a, const char *b)
+{
+    const mapping *m = walk->context;
+    const int64_t *width = walk->plan->axis[0].step,
+                  piece = (m->loop->nanoseconds > 0 ? ferry_tune2 : ferry_piece) / ferry_max(width[0], width[1]);
+    ferry_host_buffer buffer;
+    int64_t count = piece - (int64_t)((uintptr_t)out % FERRY_LINE) / width[0];
+    for (int64_t at = 0; at < columns; at += count, count = piece) {
+        count = ferry_min(count, columns - at);
+        ferry_read_ahead(a + at * width[1], count * width[1]);
+        ferry_read_ahead(b + at * width[2], count * width[2]);
+        char *to = out + at * width[0];
+        const int streams = walk->streams && ferry_nt;
+        m->loop->run(m->job, count, streams ? (void *)&buffer : to, a + at * width[1], b + at * width[2]);
+        if (streams)
+            ferry_stream(to, &buffer, count * width[0]);
+    }
+}
+
+/* For operands that need no gathering. */
 static void map_rows(const ferry_walk *walk, const ferry_tile *tile)
 {
     const mapping *m = walk->context;
     const ferry_patch out = ferry_patch_of(walk->plan, tile, 0), a = ferry_patch_of(walk->plan, tile, 1);
     const ferry_patch b = m->loop->inputs == 2 ? ferry_patch_of(walk->plan, tile, 2) : a;
-    for (int64_t row = 0; row < tile->rows; row++)
-        m->loop->run(m->job, tile->columns, out.data + row * out.row_step, a.data + row * a.row_step,
-                     b.data + row * b.row_step);
+    for (int64_t row = 0; row < tile->rows; row++) {
+        char *to = out.data + row * out.row_step;
+        if (m->is_far)
+            map_far_row(walk, tile->columns, to, a.data + row * a.row_step, b.data + row * b.row_step);
+        else
+            m->loop->run(m->job, tile->columns, to, a.data + row * a.row_step, b.data + row * b.row_step);
+    }
 }
 
 void ferry_host_map(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    const mapping m = {loop, job, loop->widens ? loop->working : plan->type, channel};
-    ferry_walk walk = {plan, map_rows, &m, 0, loop->nanoseconds, !loop->finds && ferry_should_stream(plan)};
+    const mapping m = {loop, job, loop->widens ? loop->working : plan->type, channel,
+                       ferry_outgrows_cache(plan->count * ferry_width(plan->type[1]))};
+    ferry_walk walk = {plan, map_rows, &m, 0, loop->nanoseconds, !loop->finds && m.is_far && ferry_should_stream(plan)};
     int64_t widest = loop->finds ? sizeof(uint64_t) : 1;
-    if (loop->finds || walk.streams || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW))
+    if (loop->finds || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW))
         walk.visit = map_tile;
     for (int k = loop->finds; k <= loop->inputs; k++) {
         widest = ferry_max(widest, ferry_width(m.working[k]));
         if (m.working[k] != plan->type[k] || plan->axis[0].step[k] != ferry_width(plan->type[k]))
             walk.visit = map_tile;
     }
-    walk.elements = walk.visit == map_tile ? (int32_t)FERRY_BUFFER_BYTES / (int32_t)widest : 2048;
+    walk.elements = walk.visit == map_tile ? (int32_t)FERRY_BUFFER_BYTES / (int32_t)widest : m.is_far ? 16384 : 2048;
     if (plan->rank == 1 && plan->count <= walk.elements)
         walk.visit(&walk, &(ferry_tile){plan->count, 1, {0}});
     else

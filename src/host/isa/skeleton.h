@@ -7,12 +7,12 @@
 
 /* Each instruction set has its own. */
 #define ferry_move FERRY_ON_TARGET(move)
-#define ferry_stream FERRY_ON_TARGET(stream)
 #define ferry_gather FERRY_ON_TARGET(gather)
 #define ferry_scatter FERRY_ON_TARGET(scatter)
 #define ferry_host_map FERRY_ON_TARGET(host_map)
 
-enum { FERRY_BUFFER_BYTES = 4096 };
+enum { FERRY_BUFFER_BYTES = 4096, FERRY_LINE = 64 };
+extern int ferry_ahead, ferry_piece, ferry_nt, ferry_tune2;
 
 typedef struct FERRY_ALIGNED(64) ferry_host_buffer {
     double bytes[FERRY_BUFFER_BYTES / sizeof(double)];
@@ -20,8 +20,29 @@ typedef struct FERRY_ALIGNED(64) ferry_host_buffer {
 
 /* Copies elements of any width up to 16. */
 void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width);
-/* memcpy past the cache; ferry_stream_fence must follow. */
-void ferry_stream(void *to, const void *from, int64_t bytes);
+
+/* memcpy past the cache; ferry_stream_fence must follow. Only whole cache lines are streamed: one that gets both kinds
+ * of store goes to memory twice. */
+FERRY_INLINE void ferry_stream(void *to, const void *from, int64_t bytes)
+{
+    char *out = to;
+    const char *in = from;
+    int64_t at = ferry_min(bytes, (int64_t)(-(uintptr_t)to % FERRY_LINE));
+    if (at > 0)
+        memcpy(out, in, (size_t)at);
+    for (; at + FERRY_LINE <= bytes; at += FERRY_LINE)
+        ferry_stream_line(out + at, in + at);
+    if (at < bytes)
+        memcpy(out + at, in + at, (size_t)(bytes - at));
+}
+
+/* Asks for the bytes that a walk through memory will reach a little after these. */
+FERRY_INLINE void ferry_read_ahead(const void *from, int64_t bytes)
+{
+    for (int64_t at = 0; at < bytes; at += FERRY_LINE)
+        FERRY_PREFETCH_FAR(
+            (const char *)((uintptr_t)from + (uintptr_t)(at + ferry_ahead))); /* NOLINT(performance-no-int-to-ptr) */
+}
 
 /* A patch's elements of type `stored` as one run of type `working`: in the buffer, or where they are if they can be. */
 const void *ferry_gather(ferry_host_buffer *buffer, ferry_dtype working, ferry_patch from, ferry_dtype stored,

@@ -6,6 +6,8 @@
 FERRY_INLINE int serve_from_one_row(const ferry_lookup *lookup, const double *restrict x, int64_t count,
                                     double *restrict f)
 {
+    if (x[count / 2] < x[0] || x[count - 1] < x[count / 2] || x[count / 4] > x[count / 2])
+        return 0;
     const ferry_pair *shared = ferry_lookup_row(lookup, ferry_locate(lookup, x[0]).interval);
     const ferry_pair row[2] = {shared[0], shared[1]};
     int64_t all = ferry_row_serves(row, x[count - 1], &f[0]) & ferry_row_serves(row, x[count / 2], &f[0]);
@@ -39,9 +41,29 @@ FERRY_INLINE void locate_block(const ferry_lookup *lookup, const double *restric
 static const double *reduce(ferry_lookup *lookup, double period, const double *x, int64_t count, double *restrict copy)
 {
     lookup->period = 0;
+    if (period == 0)
+        return memcpy(copy, x, (size_t)count * sizeof *x);
     for (int64_t i = 0; i < count; i++)
-        copy[i] = period == 0 || (x[i] > 0 && x[i] < period) ? x[i] : ferry_wrap(x[i], period);
+        copy[i] = ferry_try_wrap(x[i], period, 1 / period);
+    for (int64_t i = 0; i < count; i++)
+        if (copy[i] != copy[i])
+            copy[i] = ferry_wrap(x[i], period);
     return copy;
+}
+
+/* Copying the rows side by side and then computing is faster than gathering their parts. Returns whether any is NaN. */
+FERRY_INLINE int evaluate_block(const ferry_pair *rows, const int32_t *restrict intervals, const double *restrict x,
+                                int64_t count, double *restrict f)
+{
+    FERRY_ALIGNED(FERRY_LINE) ferry_pair near[FERRY_BLOCK][2];
+    int64_t any_nan = 0;
+    for (int64_t i = 0; i < count; i++)
+        memcpy(near[i], rows + 2 + 2 * (int64_t)intervals[i], sizeof near[i]);
+    for (int64_t i = 0; i < count; i++) {
+        f[i] = near[i][1].second * (x[i] - near[i][0].first) + near[i][1].first;
+        any_nan |= -(int64_t)(f[i] != f[i]);
+    }
+    return any_nan != 0;
 }
 
 static void run_one_column(const void *parameters, int64_t total, void *out, const void *queries, const void *unused)
@@ -61,13 +83,9 @@ static void run_one_column(const void *parameters, int64_t total, void *out, con
         if (serve_from_one_row(&lookup, x, count, f))
             continue;
         locate_block(&lookup, x, count, intervals, unsure);
-#pragma omp simd
-        for (int64_t i = 0; i < count; i++) {
-            const ferry_pair *row = &lookup.rows[2 + 2 * intervals[i]];
-            f[i] = row[1].second * (x[i] - row[0].first) + row[1].first;
-        }
-        for (int64_t i = 0; i < count; i++)
-            unsure[i] |= f[i] != f[i];
+        if (evaluate_block(lookup.rows, intervals, x, count, f))
+            for (int64_t i = 0; i < count; i++)
+                unsure[i] |= f[i] != f[i];
         for (int64_t i = 0; (i = ferry_next_mark(unsure, i, count)) < count; i++)
             f[i] = ferry_evaluate_only_column(job, ferry_locate(&lookup, x[i]));
     }
