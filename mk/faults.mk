@@ -21,7 +21,5 @@ check-faults: $(BUILDDIR)/ferry-faults
 	$(RUN_ENVIRONMENT) OMP_TARGET_OFFLOAD=disabled $< --filter 'devices/*'
 	$(RUN_ENVIRONMENT) OMP_TARGET_OFFLOAD=mandatory $< --filter 'devices/*'
 
-# ThreadSanitizer would otherwise report the insides of the OpenMP runtime, whose locks it cannot see.
-check-threads: export TSAN_OPTIONS ?= ignore_noninstrumented_modules=1
 check-threads: $(BUILDDIR)/ferry-threads
 	@set -e; for callers in pthreads openmp sharing; do $(RUN_ENVIRONMENT) $< $$callers; done

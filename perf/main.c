@@ -113,6 +113,8 @@ static options parse(int argc, char **argv)
         } else if (letter == 's') {
             o.defaults.seconds = strtod(optarg, NULL);
         } else if (letter == 'c') {
+            if (o.defaults.csv)
+                fclose(o.defaults.csv);
             o.defaults.csv = open_file(optarg, "w");
             fputs("case,device,threads,size,bytes,who,us,gb_per_s\n", o.defaults.csv);
         } else {

@@ -68,7 +68,7 @@ static void require_i32(ferry_call *call, const char *name, const ferry_view *va
 static void copy(ferry_call *call, ferry_view *out, const char *name, const ferry_view *in, const ferry_view *source)
 {
     const int stretches =
-        source->rank != out->rank || memcmp(source->shape, out->shape, sizeof *out->shape * out->rank);
+        source->rank != out->rank || memcmp(source->shape, out->shape, sizeof *out->shape * out->rank) != 0;
     ferry_view stretched;
     if (stretches) {
         stretched = ferry_broadcast(*source, out->rank, out->shape);

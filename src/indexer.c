@@ -35,7 +35,7 @@ static int bit_length(int64_t n)
 /* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries)
 {
-    const int64_t fixed_cost = device == FERRY_HOST ? 3000 : 10000000, cost_per_knot = 20;
+    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 10000000, cost_per_knot = 10;
     return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
            queries * (bit_length(knots) + 2) > fixed_cost + cost_per_knot * knots;
 }

@@ -57,6 +57,7 @@ static void move_items(ferry_site *site, ferry_loop_id loop, ferry_ragged_job jo
         job.fill_step = step_along(&fill, 0, 0);
         job.fill = job.fill_step == 0 && fill.device == FERRY_HOST ? NULL : fill.data;
         if (!job.fill)
+            /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a valid view of an element has data */
             memcpy(job.fill_bits, fill.data, job.width);
     }
     if (is_flat && is_interleaved(&job)) {
@@ -145,7 +146,7 @@ ferry_status ferry_ragged_to_dense(ferry_view out, ferry_view values, ferry_view
                                    const ferry_ragged_options *options)
 {
     ferry_call call;
-    ferry_view lengths;
+    ferry_view lengths = {0};
     options = options ? options : &defaults;
     ferry_begin(&call, __func__);
     if (ferry_admit(&call, "out", &out, FERRY_OUTPUT, FERRY_ANY_TYPE)) {
@@ -168,7 +169,7 @@ ferry_status ferry_dense_to_ragged(ferry_view values, ferry_view dense, ferry_vi
 {
     static const FERRY_ALIGNED(16) double no_fill[2];
     ferry_call call;
-    ferry_view lengths;
+    ferry_view lengths = {0};
     options = options ? options : &defaults;
     ferry_begin(&call, __func__);
     if (ferry_admit(&call, "values", &values, FERRY_OUTPUT, FERRY_ANY_TYPE))

@@ -15,10 +15,8 @@ ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, 
         return design;
     const int is_large = curve->knots.count > CACHED_KNOTS, on_device = site->channel.device != FERRY_HOST;
     /* Either way, rows, cells and index stay within 128 bytes a knot. */
-    design.index = ferry_design_index(site, &curve->knots, queries,
-                                      is_large    ? (on_device ? 4 : ferry_tune("LB", 8))
-                                      : on_device ? 20
-                                                  : ferry_tune("B", 8));
+    const int most_buckets_per_knot = is_large ? (on_device ? 4 : 8) : on_device ? 20 : 16;
+    design.index = ferry_design_index(site, &curve->knots, queries, most_buckets_per_knot);
     if (is_large && curve->columns == 1 && on_device)
         design.cells = design.index.buckets / 2;
     design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;

@@ -28,12 +28,3 @@ static inline int64_t ferry_count(const ferry_view *v)
 static inline ferry_text ferry_shape_text(const ferry_view *v) { return ferry_list_text(v->shape, v->rank); }
 
 #endif
-#include <stdlib.h>
-#ifndef FERRY_TUNE
-#define FERRY_TUNE
-static inline int ferry_tune(const char *n, int d)
-{
-    const char *v = getenv(n);
-    return v ? atoi(v) : d;
-}
-#endif

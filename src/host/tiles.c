@@ -2,15 +2,6 @@
 
 enum { CACHE_LINE = 64, BYTES_PER_NANOSECOND = 24, STREAMED_ROW_BYTES = 256 };
 
-int ferry_ahead, ferry_piece, ferry_nt, ferry_tune2;
-__attribute__((constructor)) static void tune(void)
-{
-    ferry_ahead = ferry_tune("AHEAD", 4096);
-    ferry_piece = ferry_tune("PIECE", 512);
-    ferry_tune2 = ferry_tune("PIECE2", 2048);
-    ferry_nt = ferry_tune("NT", 1);
-}
-
 typedef struct tiling {
     const ferry_walk *walk;
     int64_t size[FERRY_PLAN_RANK], tiles[FERRY_PLAN_RANK]; /* along each axis */

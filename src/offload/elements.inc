@@ -21,15 +21,10 @@
     *(MAP_OUT *)ADDRESS(0, i) = (values)[i]
 #endif
 
-#ifndef QB
-#define QB 4
-#endif
-#ifndef LDEPTH
-#define LDEPTH 8
-#endif
 /* Slow work hides its own loads. */
 #ifdef MAP_QUICK
-#define DEPTH LDEPTH
+#define DEPTH 8
+#define BATCH 4
 #else
 #define DEPTH (MAP_NANOSECONDS > 4 ? 1 : sizeof(MAP_IN) <= 4 ? 8 : 4)
 #endif
@@ -50,9 +45,9 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
 #ifdef MAP_QUICK
     unsigned left = 0;
     FERRY_UNROLL
-    for (int first = 0; first < DEPTH; first += QB) { /* more at once would take too many registers */
-        left |= MAP_QUICK(&p->job, QB, a + first, b + first, out) << first & comb.teeth;
-        STORE(out, first, (comb.teeth & ~left) >> first, QB);
+    for (int first = 0; first < DEPTH; first += BATCH) { /* more at once would take too many registers */
+        left |= MAP_QUICK(&p->job, BATCH, a + first, b + first, out) << first & comb.teeth;
+        STORE(out, first, (comb.teeth & ~left) >> first, BATCH);
     }
     FERRY_NO_UNROLL
     for (; left != 0; left &= left - 1) {
@@ -93,4 +88,5 @@ static void MAP_OWN(run_elements)(int device, MAP_OWN(parameters) * p)
 #undef LOAD
 #undef STORE
 #undef DEPTH
+#undef BATCH
 #undef MAP_QUICK

@@ -66,7 +66,7 @@ FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t t
         MAP_OWN(out_packet) result;
         FOR_EACH_TOOTH (j, ~0U, SIZE)
             result.element[j] = MAP_APPLY(&p->job, a[i].element[j], b[i].element[j]);
-        ferry_store_packet(out + column + i * gap, &result, sizeof result, sizeof *out, grid->deep_axis);
+        ferry_store_packet(out + column + i * gap, &result, sizeof result, sizeof *out);
     }
 }
 

@@ -4,10 +4,7 @@
 #define WIDTH ((int)sizeof(RAGGED_UNIT))
 #define SIZE (FERRY_WIDEST / WIDTH)
 #define ELEMENT_DEPTH (WIDTH < 8 ? 8 : 4)
-#ifndef RDEPTH
-#define RDEPTH 2
-#endif
-#define PACKET_DEPTH RDEPTH
+#define PACKET_DEPTH 2
 
 typedef struct FERRY_ALIGNED(FERRY_WIDEST) {
     RAGGED_UNIT unit[SIZE];
@@ -72,8 +69,8 @@ FERRY_INLINE void OWN(take_values)(OWN(packet) * packet, const ferry_ragged_job 
         packet->unit[i] = ((const RAGGED_UNIT *)job->values)[first + i];
 }
 
-/* To a dense array that is one aligned run, from values that are one run: a packet at a time, across the rows' ends. */
-FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, int lane)
+/* To a dense array that is one aligned run, from values that are one run: a packet at a time. */
+FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int lane, int straddle)
 {
     const ferry_ragged_job *job = &p->job;
     const int64_t first = team * PACKET_DEPTH * FERRY_LANES + lane;
@@ -105,12 +102,25 @@ FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, in
         OWN(take_values)(&packet[i], job, ferry_row_between(job, index[i], split[i][0], split[i][1]), column[i]);
     FOR_EACH_TOOTH (i, teeth, PACKET_DEPTH) {
         FERRY_NO_UNROLL
-        while ((column[i] -= row_units) > -SIZE)
+        while (straddle && (column[i] -= row_units) > -SIZE)
             OWN(take_values)(&packet[i], job, ferry_row_of(job, ++index[i]), column[i]);
-        ferry_store_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST, WIDTH,
-                           (uint32_t)p->is_crossed);
+        ferry_store_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST, WIDTH);
     }
 }
+
+/* Packets that straddle rows take a loop, and so more registers: the others get a kernel without it. */
+FERRY_INLINE void OWN(straddlers_lane)(const ragged_parameters *p, int64_t team, int lane)
+{
+    OWN(pad_packets)(p, team, lane, 1);
+}
+FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, int lane)
+{
+    OWN(pad_packets)(p, team, lane, 0);
+}
+
+#define LAUNCH_NAME OWN(straddlers)
+#define LAUNCH_PARAMETERS ragged_parameters
+#include "launch.inc"
 
 #define LAUNCH_NAME OWN(packets)
 #define LAUNCH_PARAMETERS ragged_parameters
@@ -139,7 +149,8 @@ static void RAGGED_NAME(int device, ragged_parameters *p)
         row_units < INT32_MAX - SIZE) {
         p->per_row = ferry_divisor_of(row_units);
         p->packets = job->rows * row_units / SIZE;
-        OWN(packets_launch)(device, ferry_divide_up(p->packets, (int64_t)FERRY_LANES * PACKET_DEPTH), p);
+        (row_units % SIZE ? OWN(straddlers_launch) : OWN(packets_launch))(
+            device, ferry_divide_up(p->packets, (int64_t)FERRY_LANES * PACKET_DEPTH), p);
         /* The rows that reach into a last, partial packet are done again. */
         p->first_row = p->packets * SIZE / row_units;
         if (p->first_row == job->rows)

@@ -214,15 +214,17 @@ FERRY_INLINE ferry_comb ferry_find_comb(const ferry_grid *grid, int64_t slot, in
     return comb;
 }
 
-/* LLVM 19 stores a packet of 16 single bytes in four accesses. It cannot see that it is one through this XOR with a
- * `zero` that it does not know. */
-FERRY_INLINE void ferry_store_packet(void *to, const void *packet, size_t bytes, size_t width, uint32_t zero)
+/* LLVM 19 stores a vector of 16 single bytes in four accesses, so those are made into words first. */
+FERRY_INLINE void ferry_store_packet(void *to, const void *packet, size_t bytes, size_t width)
 {
-    FERRY_ALIGNED(FERRY_WIDEST) uint32_t words[FERRY_WIDEST / sizeof(uint32_t)];
-    FERRY_COPY_BYTES(words, packet, bytes);
-    FOR_EACH_TOOTH (i, width == 1 ? ~0U : 0, (int)(bytes / sizeof *words))
-        words[i] ^= zero;
-    ferry_move_packet(to, words, bytes);
+    const uint8_t *byte = packet;
+    FERRY_ALIGNED(FERRY_WIDEST) uint32_t words[FERRY_WIDEST / sizeof(uint32_t)] = {0};
+    FOR_EACH_TOOTH (i, width == 1 ? ~0U : 0, (int)bytes)
+        words[i / 4] |= (uint32_t)byte[i] << 8 * (i % 4);
+    if (width == 1)
+        ferry_move_packet(to, words, bytes);
+    else
+        ferry_move_packet(to, packet, bytes);
 }
 
 FERRY_INLINE void ferry_load_as(void *values, ferry_dtype working, const char *from, int64_t gap, ferry_dtype stored,

@@ -33,7 +33,7 @@ static curve curve_new(ferry_view xp, ferry_view fp, int part, const ferry_inter
 {
     const int64_t n = xp.shape[0];
     const ferry_view values = part_of(fp, part);
-    curve c = {malloc((size_t)(n + 2) * sizeof(point)), n, *options, has_complex_type(fp), part};
+    curve c = {calloc((size_t)(n + 2), sizeof(point)), n, *options, has_complex_type(fp), part};
     require(n > 0 && c.points, "no knots, or out of memory");
     const double period = c.options.period = fabs(options->period);
     if (period == 0) {

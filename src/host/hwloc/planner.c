@@ -97,6 +97,7 @@ static seat *loneliest_choice(hwloc_obj_t object, seat *seats, const seat *end, 
 int ferry_plan_cpus(int *cpus, int threads, hwloc_topology_t topology, hwloc_const_cpuset_t mask,
                     const ferry_placement *settings)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): a topology has a CPU */
     seat *seats = malloc((size_t)hwloc_bitmap_weight(hwloc_topology_get_topology_cpuset(topology)) * sizeof *seats);
     if (!seats)
         return 0;

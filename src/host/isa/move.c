@@ -60,6 +60,28 @@ void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows,
     }
 }
 
+/* The input's runs may be a power of two apart, and would evict each other if they were read across. So they are first
+ * copied whole, while those of the next tile are fetched, to a buffer in which they are not. */
+static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const int64_t width = ferry_width(walk->plan->type[0]), run_bytes = tile->rows * width;
+    const int64_t pitch = run_bytes + (run_bytes % (2 * (int64_t)FERRY_LINE) ? 0 : FERRY_LINE);
+    const ferry_patch to = ferry_patch_of(walk->plan, tile, 0), from = ferry_patch_of(walk->plan, tile, 1);
+    FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], line[TILE_BYTES / SHORT_ROW];
+    for (int64_t column = 0; column < tile->columns; column++)
+        memcpy(runs + column * pitch, from.data + column * from.column_step, (size_t)run_bytes);
+    int64_t next = tile->columns;
+    for (int64_t row = 0; row < tile->rows; row++) {
+        for (; (next - tile->columns) * tile->rows < (row + 1) * tile->columns; next++)
+            ferry_read_ahead(from.data, next * from.column_step, run_bytes);
+        char *out = to.data + row * to.row_step;
+        ferry_move((ferry_patch){walk->streams ? line : out, to.column_step, 0},
+                   (ferry_patch){runs + row * width, pitch, 0}, tile->columns, 1, width);
+        if (walk->streams)
+            ferry_stream(out, line, tile->columns * width);
+    }
+}
+
 static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
 {
     const int64_t width = ferry_width(walk->plan->type[0]);
@@ -83,7 +105,12 @@ void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const
 {
     (void)channel, (void)job;
     const int64_t width = ferry_width(plan->type[0]);
-    const ferry_walk walk = {plan, copy_tile, NULL, TILE_BYTES / width, plan->crossed, ferry_should_stream(plan)};
+    const ferry_axis *across = &plan->axis[plan->across];
+    const int transposes = plan->crossed && across->step[1] == width && across->extent >= 4 * (int64_t)SHORT_ROW &&
+                           plan->axis[0].extent >= 4 * (int64_t)SHORT_ROW;
+    const ferry_walk walk = {plan,          transposes ? transpose_tile : copy_tile,
+                             NULL,          TILE_BYTES / width,
+                             plan->crossed, ferry_should_stream(plan)};
     if (plan->rank == 1 && plan->count * width <= TILE_BYTES)
         copy_tile(&walk, &(ferry_tile){plan->count, 1, {0}});
     else

@@ -20,7 +20,7 @@ FERRY_INLINE void ferry_probe_block(const ferry_index *shared, int64_t knots, co
             probes[i] = ferry_measure(&index.zones[probes[i]], x[i]);
     if (knots > FERRY_CACHED_KNOTS)
         for (int64_t i = 0; i < count; i++)
-            FERRY_PREFETCH(&index.entries[probes[i] >> index.low_bits]);
+            FERRY_PREFETCH_FAR(&index.entries[probes[i] >> index.low_bits]);
     for (int64_t i = 0; i < count; i++)
         probes[i] = ferry_probe(&index, probes[i]);
 }

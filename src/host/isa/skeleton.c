@@ -2,7 +2,11 @@
 
 #include "kernels/convert.h"
 
-enum { LONG_ROW = 32 }; /* such a row is worth a call of its own */
+enum {
+    LONG_ROW = 32, /* such a row is worth a call of its own */
+    PIECE_BYTES = 512,
+    SLOW_PIECE_BYTES = 1024 /* for loops that take longer to start */
+};
 
 FERRY_INLINE void widen_reals(double *restrict to, const char *restrict from, int64_t count, ferry_dtype type)
 {
@@ -119,8 +123,12 @@ static void map_tile(const ferry_walk *walk, const ferry_tile *tile)
     const int64_t count = tile->columns * tile->rows;
     ferry_host_buffer buffers[FERRY_OPERANDS];
     const void *in[FERRY_OPERANDS] = {NULL};
-    for (int k = 1; k <= m->loop->inputs; k++)
-        in[k] = ferry_gather(&buffers[k], m->working[k], ferry_patch_of(plan, tile, k), plan->type[k], tile);
+    for (int k = 1; k <= m->loop->inputs; k++) {
+        const ferry_patch from = ferry_patch_of(plan, tile, k);
+        in[k] = ferry_gather(&buffers[k], m->working[k], from, plan->type[k], tile);
+        if (m->is_far && tile->rows == 1 && from.column_step == ferry_width(plan->type[k]))
+            ferry_read_ahead(from.data, FERRY_AHEAD_BYTES, count * from.column_step);
+    }
     if (m->loop->finds) {
         m->loop->run(m->job, count, buffers, in[1], in[2]);
         report_best(walk, tile, (const uint64_t *)buffers);
@@ -140,17 +148,16 @@ static void map_far_row(const ferry_walk *walk, int64_t columns, char *out, cons
 {
     const mapping *m = walk->context;
     const int64_t *width = walk->plan->axis[0].step,
-                  piece = (m->loop->nanoseconds > 0 ? ferry_tune2 : ferry_piece) / ferry_max(width[0], width[1]);
+                  piece = (m->loop->nanoseconds > 0 ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
     ferry_host_buffer buffer;
     int64_t count = piece - (int64_t)((uintptr_t)out % FERRY_LINE) / width[0];
     for (int64_t at = 0; at < columns; at += count, count = piece) {
         count = ferry_min(count, columns - at);
-        ferry_read_ahead(a + at * width[1], count * width[1]);
-        ferry_read_ahead(b + at * width[2], count * width[2]);
+        ferry_read_ahead(a + at * width[1], FERRY_AHEAD_BYTES, count * width[1]);
+        ferry_read_ahead(b + at * width[2], FERRY_AHEAD_BYTES, count * width[2]);
         char *to = out + at * width[0];
-        const int streams = walk->streams && ferry_nt;
-        m->loop->run(m->job, count, streams ? (void *)&buffer : to, a + at * width[1], b + at * width[2]);
-        if (streams)
+        m->loop->run(m->job, count, walk->streams ? (void *)&buffer : to, a + at * width[1], b + at * width[2]);
+        if (walk->streams)
             ferry_stream(to, &buffer, count * width[0]);
     }
 }

@@ -11,8 +11,7 @@
 #define ferry_scatter FERRY_ON_TARGET(scatter)
 #define ferry_host_map FERRY_ON_TARGET(host_map)
 
-enum { FERRY_BUFFER_BYTES = 4096, FERRY_LINE = 64 };
-extern int ferry_ahead, ferry_piece, ferry_nt, ferry_tune2;
+enum { FERRY_BUFFER_BYTES = 4096, FERRY_LINE = 64, FERRY_AHEAD_BYTES = 2048 };
 
 typedef struct FERRY_ALIGNED(64) ferry_host_buffer {
     double bytes[FERRY_BUFFER_BYTES / sizeof(double)];
@@ -36,12 +35,11 @@ FERRY_INLINE void ferry_stream(void *to, const void *from, int64_t bytes)
         memcpy(out + at, in + at, (size_t)(bytes - at));
 }
 
-/* Asks for the bytes that a walk through memory will reach a little after these. */
-FERRY_INLINE void ferry_read_ahead(const void *from, int64_t bytes)
+/* Asks for bytes that will be needed soon, and may lie past the end of the array. */
+FERRY_INLINE void ferry_read_ahead(const void *from, int64_t ahead, int64_t bytes)
 {
-    for (int64_t at = 0; at < bytes; at += FERRY_LINE)
-        FERRY_PREFETCH_FAR(
-            (const char *)((uintptr_t)from + (uintptr_t)(at + ferry_ahead))); /* NOLINT(performance-no-int-to-ptr) */
+    for (int64_t at = ahead; at < ahead + bytes; at += FERRY_LINE)
+        FERRY_PREFETCH_FAR((const char *)((uintptr_t)from + (uintptr_t)at)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* A patch's elements of type `stored` as one run of type `working`: in the buffer, or where they are if they can be. */

@@ -10,18 +10,20 @@ FERRY_INLINE int serve_from_one_row(const ferry_lookup *lookup, const double *re
         return 0;
     const ferry_pair *shared = ferry_lookup_row(lookup, ferry_locate(lookup, x[0]).interval);
     const ferry_pair row[2] = {shared[0], shared[1]};
-    int64_t all = ferry_row_serves(row, x[count - 1], &f[0]) & ferry_row_serves(row, x[count / 2], &f[0]);
-    if (all)
-        for (int64_t i = 0; i < count; i++)
-            all &= ferry_row_serves(row, x[i], &f[i]);
-    return (int)all;
+    int64_t missed = !ferry_row_serves(row, x[count - 1], &f[0]);
+    if (missed)
+        return 0;
+#pragma omp simd reduction(| : missed)
+    for (int64_t i = 0; i < count; i++)
+        missed |= !ferry_row_serves(row, x[i], &f[i]);
+    return !missed;
 }
 
 FERRY_INLINE void prefetch_rows(const ferry_lookup *lookup, const int32_t *intervals, int64_t count)
 {
     if ((int64_t)lookup->knots * lookup->columns > FERRY_CACHED_KNOTS)
         for (int64_t i = 0; i < count; i++)
-            FERRY_PREFETCH(ferry_lookup_row(lookup, intervals[i]));
+            FERRY_PREFETCH_FAR(ferry_lookup_row(lookup, intervals[i]));
 }
 
 /* Finds each query's interval. x is reduced already. */
@@ -108,6 +110,7 @@ static void evaluate_panel(const ferry_lookup *lookup, panel p, double *restrict
 {
     int64_t any_doubt = 0;
     for (int64_t i = 0; i < p.queries; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the tile has located every query */
         const ferry_pair *restrict lines = ferry_lookup_row(lookup, p.at[i].interval) + 1 + p.first;
         const double offset = p.at[i].offset;
         double *restrict row = f + i * p.columns;
@@ -120,7 +123,7 @@ static void evaluate_panel(const ferry_lookup *lookup, panel p, double *restrict
         any_doubt |= offset == 0;
     }
     for (int64_t i = 0; i < p.queries * p.columns; i++)
-        any_doubt |= f[i] != f[i];
+        any_doubt |= f[i] != f[i]; /* NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult): set above */
     for (int64_t i = 0; any_doubt && i < p.queries; i++)
         for (int64_t column = 0; column < p.columns; column++)
             f[i * p.columns + column] = ferry_evaluate(lookup, p.at[i], p.first + column);
