@@ -1,7 +1,8 @@
 /* The inner loop of Monte Carlo neutron transport: each particle draws an energy and a material, and sums five cross
  * sections over that material's nuclides, each of which has its own energy grid. The loop runs with a hand-written
  * bisection and with <ferry/lookup.h>, on the host and on the default device.
- * Usage: cross_sections [particles [nuclides]]. A reactor core is about `cross_sections 4000000 355`. */
+ * Usage: cross_sections [particles [nuclides [nuclides in a material]]]. By default the material is depleted fuel,
+ * which holds every nuclide; a reactor core is about `cross_sections 1000000 355`. */
 #include <ferry.h>
 #include <ferry/lookup.h>
 
@@ -11,7 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KNOTS = 11303, REACTIONS = 5, RESONANCES = 60, NUCLIDES_IN_MATERIAL = 16, RUNS = 3 };
+enum { KNOTS = 11303, REACTIONS = 5, RESONANCES = 60, BATCH = 16, RUNS = 3 };
 
 typedef struct nuclide {
     double energy[KNOTS];
@@ -22,7 +23,7 @@ typedef struct nuclide {
 typedef struct library {
     const nuclide *nuclides;
     const ferry_lookup *lookups;
-    int count, device;
+    int count, in_material, device;
 } library;
 
 #pragma omp declare target
@@ -65,22 +66,23 @@ static inline void add_by_lookup(double *total, double density, const ferry_look
         total[r] += density * ferry_evaluate(lookup, at, r);
 }
 
-static inline int following(int which, int count) { return which + 1 < count ? which + 1 : 0; }
-
 /* Returns the sum of the totals' bit patterns, which does not depend on the order of the particles. */
-static inline uint64_t follow(int64_t particle, const nuclide *nuclides, const ferry_lookup *lookups, int count)
+static inline uint64_t follow(int64_t particle, const nuclide *nuclides, const ferry_lookup *lookups, int count,
+                              int in_material)
 {
     uint64_t state = (uint64_t)particle * UINT64_C(0x9E3779B97F4A7C15), checksum = 0;
     const double energy = next_energy(&state);
     double total[REACTIONS] = {0};
-    const int first = (int)((uint32_t)next_random(&state) % (uint32_t)count);
-    for (int i = 0, which = first; lookups && i < NUCLIDES_IN_MATERIAL; i++, which = following(which, count))
-        ferry_prefetch(&lookups[which], energy);
-    for (int i = 0, which = first; i < NUCLIDES_IN_MATERIAL; i++, which = following(which, count))
+    /* A material is a run of the nuclides. */
+    const int first = (int)((uint32_t)next_random(&state) % (uint32_t)(count - in_material + 1));
+    for (int i = 0; i < in_material; i++) {
+        for (int ahead = i; lookups && i % BATCH == 0 && ahead < i + BATCH && ahead < in_material; ahead++)
+            ferry_prefetch(&lookups[first + ahead], energy);
         if (lookups)
-            add_by_lookup(total, i + 0.5, &lookups[which], energy);
+            add_by_lookup(total, i + 0.5, &lookups[first + i], energy);
         else
-            add_by_bisection(total, i + 0.5, &nuclides[which], energy);
+            add_by_bisection(total, i + 0.5, &nuclides[first + i], energy);
+    }
     for (int r = 0; r < REACTIONS; r++)
         checksum += ferry_bits(total[r]);
     return checksum;
@@ -93,18 +95,18 @@ static uint64_t transport(library from, int64_t particles, int uses_ferry)
 {
     const nuclide *nuclides = from.nuclides;
     const ferry_lookup *lookups = from.lookups;
-    const int count = from.count, device = from.device;
+    const int count = from.count, in_material = from.in_material, device = from.device;
     uint64_t checksum = 0;
     if (uses_ferry) {
 #pragma omp target teams distribute parallel for if (target : device != FERRY_HOST) device(device) \
     is_device_ptr(lookups) reduction(+ : checksum)
         for (int64_t particle = 0; particle < particles; particle++)
-            checksum += follow(particle, NULL, lookups, count);
+            checksum += follow(particle, NULL, lookups, count, in_material);
     } else {
 #pragma omp target teams distribute parallel for if (target : device != FERRY_HOST) device(device) \
     is_device_ptr(nuclides) reduction(+ : checksum)
         for (int64_t particle = 0; particle < particles; particle++)
-            checksum += follow(particle, nuclides, NULL, count);
+            checksum += follow(particle, nuclides, NULL, count, in_material);
     }
     return checksum;
 }
@@ -154,7 +156,7 @@ static void invent(nuclide *n, uint64_t *state)
 }
 
 /* Returns whether the two checksums are equal. */
-static int race(const nuclide *nuclides, int count, int64_t particles, int device)
+static int race(const nuclide *nuclides, int count, int in_material, int64_t particles, int device)
 {
     ferry_table **tables = (ferry_table **)allocate((size_t)count * sizeof(ferry_table *), FERRY_HOST);
     ferry_lookup *lookups = allocate((size_t)count * sizeof *lookups, FERRY_HOST);
@@ -165,7 +167,7 @@ static int race(const nuclide *nuclides, int count, int64_t particles, int devic
         check(ferry_table_lookup(&lookups[i], tables[i]));
     }
     const library there = {copy_to(device, nuclides, (size_t)count * sizeof *nuclides),
-                           copy_to(device, lookups, (size_t)count * sizeof *lookups), count, device};
+                           copy_to(device, lookups, (size_t)count * sizeof *lookups), count, in_material, device};
 
     uint64_t checksum[2];
     double seconds[2] = {INFINITY, INFINITY};
@@ -177,7 +179,7 @@ static int race(const nuclide *nuclides, int count, int64_t particles, int devic
         }
         printf("%-6s  %-9s  %9.1f million lookups a second  checksum %016" PRIx64 "\n",
                device == FERRY_HOST ? "host" : "device", uses_ferry ? "Ferry" : "bisection",
-               1e-6 * (double)particles * NUCLIDES_IN_MATERIAL / seconds[uses_ferry], checksum[uses_ferry]);
+               1e-6 * (double)particles * in_material / seconds[uses_ferry], checksum[uses_ferry]);
     }
     printf("        Ferry is %.2f times as fast\n", seconds[0] / seconds[1]);
 
@@ -194,8 +196,9 @@ int main(int argc, char **argv)
 {
     const int64_t particles = argc > 1 ? strtoll(argv[1], NULL, 10) : 20000;
     const int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 20, device = ferry_default_device();
-    if (particles < 1 || count < 1) {
-        (void)fprintf(stderr, "usage: %s [particles [nuclides]]\n", argv[0]);
+    const int in_material = argc > 3 ? (int)strtol(argv[3], NULL, 10) : count;
+    if (particles < 1 || in_material < 1 || in_material > count) {
+        (void)fprintf(stderr, "usage: %s [particles [nuclides [nuclides in a material]]]\n", argv[0]);
         return EXIT_FAILURE;
     }
     nuclide *nuclides = allocate((size_t)count * sizeof *nuclides, FERRY_HOST);
@@ -204,9 +207,9 @@ int main(int argc, char **argv)
         invent(&nuclides[i], &state);
 
     printf("%" PRId64 " particles, %d nuclides of %d knots and %d reactions\n", particles, count, KNOTS, REACTIONS);
-    int agree = race(nuclides, count, particles, FERRY_HOST);
+    int agree = race(nuclides, count, in_material, particles, FERRY_HOST);
     if (device != FERRY_HOST)
-        agree &= race(nuclides, count, particles, device);
+        agree &= race(nuclides, count, in_material, particles, device);
     ferry_free(nuclides, FERRY_HOST);
     return agree ? EXIT_SUCCESS : EXIT_FAILURE;
 }

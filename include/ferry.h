@@ -124,8 +124,8 @@ typedef struct ferry_view {
     ferry_dtype type;
     int device;
     int writable;
-    const char *fault;         /* not NULL in an invalid view */
-    const ferry_buffer *owner; /* private, with `taken`: tells whether a buffer's view is stale */
+    const char *fault; /* private, with those below; ask ferry_view_status whether a view is valid */
+    const ferry_buffer *owner;
     uint64_t taken;
 } ferry_view;
 
@@ -164,7 +164,8 @@ static inline ferry_view ferry_out_u64(uint64_t *data, int64_t n) { return ferry
 
 /* Says that v's pointer is from ferry_alloc, omp_target_alloc, cudaMalloc or the like. Ferry cannot verify that. */
 ferry_view ferry_on_device(ferry_view v, int device);
-/* The device copy of host memory that the caller has mapped. Invalid unless one mapping holds all of it. */
+/* The device copy of host memory that the caller has mapped. Invalid if it is mapped only in part: both ends and 31
+ * points between are checked. */
 ferry_view ferry_mapped(ferry_view v, int device);
 ferry_view ferry_read_only(ferry_view v);
 

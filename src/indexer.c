@@ -2,6 +2,7 @@
 
 enum {
     FEWEST_BUCKETS = 256,
+    MOST_BUCKETS = (1 << 29) - 4, /* leaves a key two bits below its bucket */
     FEWEST_BUCKETS_PER_KNOT = 4,
     FEWEST_ZONES = 1024,
     MOST_ZONES = 65536,
@@ -96,7 +97,7 @@ ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots
     /* The top key has a bucket of its own, and the entry after that one closes its span. */
     const int64_t buckets_per_knot =
         ferry_max(FEWEST_BUCKETS_PER_KNOT, ferry_min(queries / knots->count / 4, most_buckets_per_knot));
-    const int64_t buckets = ferry_max(FEWEST_BUCKETS, knots->count * buckets_per_knot);
+    const int64_t buckets = ferry_max(FEWEST_BUCKETS, ferry_min(knots->count * buckets_per_knot, MOST_BUCKETS));
     const uint32_t low_bits = (uint32_t)(31 - bit_length(buckets + 2)), keys = (uint32_t)buckets << low_bits;
     ferry_index_design design = {{*knots, {.low_bits = low_bits}, keys / (uint32_t)knots->count}, buckets + 2, 0, 0};
 

@@ -111,6 +111,8 @@ static void convert(ferry_call *call, ferry_loop_id loop, const operands *o, con
     const int64_t rows = job.ragged.rows;
     if (options->lengths)
         job.lengths = ferry_integers_of(lengths);
+    if (rows == 0)
+        ferry_require_integers_within(call, "splits", splits, 0, job.ragged.count);
     if (options->lengths || ferry_count(&o->dense) == 0)
         ferry_each(&call->site, FERRY_LOOP_measure_rows, rows, &job);
     if (ferry_count(&o->dense) > 0)

@@ -26,7 +26,9 @@ ferry_status ferry_longest_row(int64_t *length, ferry_view splits)
     ferry_admit(&call, "splits", &splits, FERRY_INPUT, FERRY_INDICES);
     if (ferry_require_rank(&call, "splits", &splits, 1) && splits.shape[0] == 0)
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "splits is empty, but needs one element more than there are rows");
-    if (ferry_ready(&call)) {
+    if (ferry_ready(&call) && splits.shape[0] == 1)
+        ferry_require_integers_within(&call, "splits", &splits, 0, INT64_MAX);
+    if (ferry_is_ok(&call)) {
         ferry_view ends[2];
         uint64_t longest;
         ferry_neighbours(&splits, ends);

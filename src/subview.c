@@ -217,7 +217,7 @@ static ferry_view part(ferry_view v, int which)
         return refuse("only a complex view has real and imaginary parts", 0, 0, 0);
     v.type = ferry_part_type(v.type);
     for (int axis = 0; axis < v.rank; axis++)
-        v.stride[axis] *= 2;
+        v.stride[axis] *= v.shape[axis] > 1 ? 2 : 1;
     return moved(v, which);
 }
 

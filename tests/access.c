@@ -32,3 +32,9 @@ Test(access, the_checked_form_tests_each_index_and_the_view)
     cr_assert_null(ferry_at_checked(&invalid, invalid.type, invalid.rank, NULL));
     cr_assert_eq(ferry_at_checked(&scalar, FERRY_F64, 0, NULL), &memory[4]);
 }
+
+Test(access, the_checked_form_refuses_a_view_of_null)
+{
+    const ferry_view missing = ferry_in_f64(NULL, 5);
+    cr_assert_null(ferry_at_checked(&missing, FERRY_F64, 1, (int64_t[]){3}));
+}

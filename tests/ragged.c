@@ -370,3 +370,13 @@ Test(ragged, bad_arguments_are_named_and_change_nothing)
     }
     cr_assert_arr_eq(memory, zeros, sizeof zeros);
 }
+
+Test(ragged, the_stride_of_a_single_row_does_not_matter)
+{
+    double memory[5] = {0}, *dense = memory + ((uintptr_t)memory % 16 == 0);
+    const double value[] = {1, 2}, fill[] = {3, 4}, expected[] = {1, 2, 3, 4};
+    const ferry_view out = ferry_strided(ferry_out_c128(dense, 2), 0, 2, SHAPE(1, 2), SHAPE(INT64_C(1) << 56, 1));
+    require_ok(ferry_ragged_to_dense(out, ferry_in_c128(value, 1), ferry_in_i64((int64_t[]){0, 1}, 2),
+                                     ferry_in_c128(fill, 1), NULL));
+    cr_assert_arr_eq(dense, expected, sizeof expected);
+}

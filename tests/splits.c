@@ -128,3 +128,18 @@ Test(splits, bad_arguments_are_named)
     require_failure(ferry_longest_row(&length, ferry_in_i32(memory, 0)), FERRY_BAD_ARGUMENT,
                     "splits is empty, but needs one element more than there are rows");
 }
+
+Test(splits, the_split_of_no_rows_is_checked_too)
+{
+    for_each_side (place) {
+        array negative = array_of(place, FERRY_I64, 1, (int64_t[]){-5}),
+              high = array_of(place, FERRY_I32, 1, (int32_t[]){1});
+        const ferry_view none = ferry_on_device(ferry_out_f64(NULL, 0), place);
+        int64_t longest;
+        require_failure(ferry_longest_row(&longest, negative.view), FERRY_BAD_DATA, "splits[0] = -5");
+        require_failure(ferry_dense_to_ragged(none, ferry_matrix(none, 0, 3), high.view, NULL), FERRY_BAD_DATA,
+                        "splits[0] = 1");
+        array_free(&negative);
+        array_free(&high);
+    }
+}

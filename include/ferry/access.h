@@ -34,7 +34,7 @@ static inline void *ferry_at(const ferry_view *view, const int64_t *index)
  * It cannot tell that a buffer's view is stale: ask ferry_view_status first. */
 static inline void *ferry_at_checked(const ferry_view *view, ferry_dtype type, int rank, const int64_t *index)
 {
-    if (view->fault || view->type != type || view->rank != rank)
+    if (view->fault || !view->data || view->type != type || view->rank != rank)
         return NULL;
     for (int axis = 0; axis < rank; axis++)
         if (index[axis] < 0 || index[axis] >= view->shape[axis])

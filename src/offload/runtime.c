@@ -78,10 +78,15 @@ int ferry_offload_transfer(void *to, int to_device, const void *from, int from_d
     return omp_target_memcpy(to, from, bytes, 0, 0, omp_number(to_device), omp_number(from_device)) == 0;
 }
 
-/* The runtime looks up one byte at a time. Two mappings are told from one by where their copies lie. */
+/* The runtime looks up one byte at a time, and does not say where a mapping ends. */
 void *ferry_offload_mapped(const void *first, int64_t bytes, int device)
 {
-    char *begin = omp_get_mapped_ptr(first, device),
-         *last = omp_get_mapped_ptr((const char *)first + bytes - 1, device);
-    return begin && (uintptr_t)last - (uintptr_t)begin == (uintptr_t)bytes - 1 ? begin : NULL;
+    enum { GAPS = 32 };
+    char *begin = omp_get_mapped_ptr(first, device);
+    for (int64_t i = 1; begin && i <= GAPS; i++) {
+        const int64_t at = i < GAPS ? bytes / GAPS * i : bytes - 1;
+        if ((uintptr_t)omp_get_mapped_ptr((const char *)first + at, device) != (uintptr_t)begin + (uintptr_t)at)
+            return NULL;
+    }
+    return begin;
 }

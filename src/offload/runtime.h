@@ -18,7 +18,7 @@ void ferry_offload_free_pinned(void *memory, int device);
 /* Either end may be FERRY_HOST. Returns whether it went well. */
 int ferry_offload_transfer(void *to, int to_device, const void *from, int from_device, size_t bytes);
 
-/* The device's copy of those host bytes; NULL unless one mapping holds them all. */
+/* The device's copy of those host bytes; NULL unless their ends, and a sample between, lie in order there. */
 void *ferry_offload_mapped(const void *first, int64_t bytes, int device);
 
 #endif

@@ -1,6 +1,8 @@
 /* Outputs past 2^31 elements and 2^32 bytes. Each array is a matrix, written and checked a band of rows at a time. */
 #include "../support/elements.h"
 
+#include <ferry/bits.h>
+
 enum { ROWS = 65539, COLUMNS = 65537, BAND_BYTES = 1 << 25 };
 
 /* The bits of an element. */
@@ -147,5 +149,25 @@ Test(large, a_scan_and_its_longest_row)
         cr_assert_eq(longest, INT64_MAX - 9 * (ferry_size(splits) - 2));
         array_free(&nine);
         matrix_free(splits);
+    }
+}
+
+static uint64_t position_as_double(int64_t row, int64_t column) { return ferry_bits((double)(row * 8192 + column)); }
+
+Test(large, a_table_of_the_most_knots)
+{
+    for_each_side (place) {
+        const ferry_view knots = matrix_new(place, FERRY_F64, 16384, 8192);
+        in_bands(WRITE, knots, position_as_double);
+        ferry_table *table;
+        require_ok(ferry_table_create(&table, flattened(knots), flattened(knots), NULL, place));
+        const double queries[] = {0, 0.5, 77777777.25, (1 << 27) - 1.5, (1 << 27) - 1};
+        array x = array_of(place, FERRY_F64, COUNT_OF(queries), queries);
+        require_ok(ferry_table_eval(x.view, x.view, table));
+        array_download(&x);
+        cr_assert_arr_eq(x.host.data, queries, sizeof queries);
+        array_free(&x);
+        ferry_table_destroy(table);
+        matrix_free(knots);
     }
 }

@@ -75,6 +75,10 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
         for (; (next - tile->columns) * tile->rows < (row + 1) * tile->columns; next++)
             ferry_read_ahead(from.data, next * from.column_step, run_bytes);
         char *out = to.data + row * to.row_step;
+        /* The lines of the next tile's row that will be read before they are written: its last, or all. */
+        const int64_t bytes = tile->columns * width, is_ragged = (uintptr_t)out % FERRY_LINE != 0;
+        if (!walk->streams || is_ragged)
+            ferry_read_ahead(out, walk->streams ? 2 * bytes - 1 : bytes + FERRY_LINE - 1, walk->streams ? 1 : bytes);
         ferry_move((ferry_patch){walk->streams ? line : out, to.column_step, 0},
                    (ferry_patch){runs + row * width, pitch, 0}, tile->columns, 1, width);
         if (walk->streams)

@@ -2,34 +2,45 @@
 #include "kernels/scan.h"
 #include "skeleton.h"
 
+/* Returns the total after a run, and stores the ones in it if `totals` is not NULL. */
+FERRY_INLINE uint64_t add_run(const ferry_scan_job *job, int64_t run, uint64_t start, const ferry_integers *totals)
+{
+    const int64_t first = run * FERRY_SCAN_RUN, end = ferry_min(first + FERRY_SCAN_RUN, job->count);
+    const ferry_integers lengths = job->lengths;
+    uint64_t total = start, any = 0;
+    /* Small lengths cannot overflow, and plain addition is several times faster. */
+    for (int64_t i = first; i < end; i++) {
+        const uint64_t length = (uint64_t)ferry_integer_at(&lengths, i);
+        total += length;
+        any |= length;
+        if (totals)
+            ferry_set_integer(totals, i + 1, (int64_t)total);
+    }
+    if (any <= INT64_MAX / FERRY_SCAN_RUN && total <= job->limit && total <= INT64_MAX)
+        return total;
+    total = start;
+    for (int64_t i = first; i < end; i++) {
+        total = ferry_add_length(total, (uint64_t)ferry_integer_at(&lengths, i));
+        if (totals)
+            ferry_store_total(job, i, total);
+    }
+    return total;
+}
+
 FERRY_INLINE void ferry_sum_runs(const ferry_scan_job *job, int64_t begin, int64_t end)
 {
-    for (int64_t run = begin; run < end; run++) {
-        /* Small lengths cannot overflow, and their plain sum has no long chain of dependences. */
-        const int64_t first = run * FERRY_SCAN_RUN, last = ferry_min(first + FERRY_SCAN_RUN, job->count);
-        uint64_t sum = 0, any = 0;
-        for (int64_t i = first; i < last; i++) {
-            sum += (uint64_t)ferry_integer_at(&job->lengths, i);
-            any |= (uint64_t)ferry_integer_at(&job->lengths, i);
-        }
-        if (any > INT64_MAX / FERRY_SCAN_RUN) {
-            sum = 0;
-            for (int64_t i = first; i < last; i++)
-                sum = ferry_add_length(sum, (uint64_t)ferry_integer_at(&job->lengths, i));
-        }
-        job->runs[run] = sum;
-    }
+    for (int64_t run = begin; run < end; run++)
+        job->runs[run] = add_run(job, run, 0, NULL);
 }
 
 FERRY_INLINE void ferry_scan_runs(const ferry_scan_job *job, int64_t begin, int64_t end)
 {
+    const ferry_integers totals = job->totals;
     uint64_t total = job->runs ? job->runs[begin] : 0;
     if (begin == 0)
         ferry_store_total(job, -1, 0);
-    for (int64_t i = begin * FERRY_SCAN_RUN; i < ferry_min(end * FERRY_SCAN_RUN, job->count); i++) {
-        total = ferry_add_length(total, (uint64_t)ferry_integer_at(&job->lengths, i));
-        ferry_store_total(job, i, total);
-    }
+    for (int64_t run = begin; run < end; run++)
+        total = add_run(job, run, total, &totals);
 }
 
 #define EACH_NAME sum_runs
