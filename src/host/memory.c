@@ -5,12 +5,16 @@
 
 enum { CACHE_LINE = 64, SMALL_PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
+/* A block of at least half a huge page gets a whole one: lookups in hundreds of such tables would otherwise miss the
+ * TLB as often as the cache. */
 void *ferry_host_alloc(size_t bytes)
 {
+    const int is_large = bytes >= HUGE_PAGE / 2;
     void *memory;
-    if (posix_memalign(&memory, bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE, bytes) != 0)
+    bytes = is_large && bytes < HUGE_PAGE ? HUGE_PAGE : bytes;
+    if (posix_memalign(&memory, is_large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
         return NULL;
-    if (bytes >= HUGE_PAGE)
+    if (is_large)
         madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
 }

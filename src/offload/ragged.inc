@@ -4,7 +4,7 @@
 #define WIDTH ((int)sizeof(RAGGED_UNIT))
 #define SIZE (FERRY_WIDEST / WIDTH)
 #define ELEMENT_DEPTH (WIDTH < 8 ? 8 : 4)
-#define PACKET_DEPTH 2
+#define PACKET_DEPTH (WIDTH < 4 ? 2 : 4) /* each unit in flight takes a register */
 
 typedef struct FERRY_ALIGNED(FERRY_WIDEST) {
     RAGGED_UNIT unit[SIZE];
