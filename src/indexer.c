@@ -4,6 +4,7 @@ enum {
     FEWEST_BUCKETS = 256,
     MOST_BUCKETS = (1 << 29) - 4, /* leaves a key two bits below its bucket */
     FEWEST_BUCKETS_PER_KNOT = 4,
+    MOST_KNOTS_IN_PASSING = 4096,
     FEWEST_ZONES = 1024,
     MOST_ZONES = 65536,
     CROWDED_BUCKETS = 3,                   /* a sample that spans fewer is crowded */
@@ -39,6 +40,14 @@ int ferry_index_pays(int device, int64_t knots, int64_t queries)
     const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 10000000, cost_per_knot = 10;
     return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
            queries * (bit_length(knots) + 2) > fixed_cost + cost_per_knot * knots;
+}
+
+int ferry_checks_in_passing(const ferry_view *out, const ferry_view *x, const ferry_view *knots)
+{
+    const int64_t count = knots->shape[0];
+    return out->device != FERRY_HOST && out->data != x->data && ferry_is_in(knots->type, FERRY_REALS) && count > 1 &&
+           count <= MOST_KNOTS_IN_PASSING && ferry_count(x) > 0 &&
+           !ferry_index_pays(out->device, count, ferry_count(x));
 }
 
 static survey survey_of(const double *ends)

@@ -16,6 +16,9 @@ typedef struct ferry_index_design {
 ferry_knots ferry_knots_of(const ferry_view *vector, int descending);
 /* Whether building an index and using it is faster than bisecting. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries);
+/* A small call on a device is mostly launches, so there the bisecting loop can check the knots' order in passing. If
+ * they do not plainly ascend, the call starts again the usual way, for which x must have survived. */
+int ferry_checks_in_passing(const ferry_view *out, const ferry_view *x, const ferry_view *knots);
 /* Samples the knots, and chooses the ruler that spreads them best. There is at least one. More buckets
  * settle more queries at once, but take longer to fill, so few queries get few. */
 ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int64_t queries,

@@ -23,7 +23,7 @@ static void interpolate_directly(ferry_call *call, const ferry_curve *curve, con
                                  const ferry_view *indices)
 {
     const ferry_loop_id loop = indices ? FERRY_LOOP_interp_curve_at : FERRY_LOOP_interp_curve;
-    ferry_curve_job job = {*curve, call->site.channel.report, 0};
+    ferry_curve_job job = {*curve, call->site.channel.report, 0, NULL};
     if (!curve->is_complex) {
         ferry_map(&call->site, loop, out, x, indices, &job);
         return;
@@ -54,6 +54,19 @@ static void interpolate(ferry_call *call, const ferry_curve *curve, const ferry_
     ferry_reject_outside(call, curve, x);
 }
 
+/* Returns whether that settled the call. */
+static int interpolate_in_one_launch(ferry_call *call, const ferry_curve *curve, const ferry_view *out,
+                                     const ferry_view *x, const ferry_view *xp, const ferry_view *fp)
+{
+    if (curve->period != 0 || ferry_is_complex(out->type) || !ferry_checks_in_passing(out, x, xp))
+        return 0;
+    ferry_curve_job job = {*curve, call->site.channel.report, 0, call->site.channel.report};
+    job.curve.knots = ferry_knots_of(xp, 0);
+    ferry_curve_set_values(&job.curve, fp, 0);
+    ferry_map(&call->site, FERRY_LOOP_interp_curve, out, x, NULL, &job);
+    return ferry_take_report(&call->site) == FERRY_NOTHING;
+}
+
 static ferry_status front_door(const char *function, ferry_view *out, ferry_view *x, ferry_view *indices,
                                ferry_view *xp, ferry_view *fp, const ferry_interp_options *options)
 {
@@ -72,7 +85,8 @@ static ferry_status front_door(const char *function, ferry_view *out, ferry_view
     /* A failure must leave the inputs intact, and a complex output may be written a part at a time. */
     call.rereads_inputs =
         indices || ferry_curve_can_fail(&curve) || (ferry_is_ok(&call) && ferry_is_complex(out->type));
-    if (xp->shape[0] > 0 && ferry_ready(&call)) {
+    if (xp->shape[0] > 0 && ferry_ready(&call) &&
+        (indices || !interpolate_in_one_launch(&call, &curve, out, x, xp, fp))) {
         ferry_curve_set_values(&curve, fp, ferry_curve_set_knots(&call, &curve, "xp", xp, options));
         interpolate(&call, &curve, out, x, indices, xp->shape[0]);
     }

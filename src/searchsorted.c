@@ -23,6 +23,18 @@ static void search(ferry_call *call, const ferry_view *out, const ferry_view *x,
     ferry_map(&call->site, loop, out, x, NULL, &job);
 }
 
+/* Returns whether that settled the call. */
+static int search_in_one_launch(ferry_call *call, const ferry_view *out, const ferry_view *x, const ferry_view *knots,
+                                ferry_side side)
+{
+    if (!ferry_checks_in_passing(out, x, knots))
+        return 0;
+    const ferry_search_job job = {
+        .knots = ferry_knots_of(knots, 0), .side = side, .order_report = call->site.channel.report};
+    ferry_map(&call->site, FERRY_LOOP_bisect_reals, out, x, NULL, &job);
+    return ferry_take_report(&call->site) == FERRY_NOTHING;
+}
+
 ferry_status ferry_searchsorted(ferry_view out, ferry_view x, ferry_view knots, ferry_side side)
 {
     ferry_call call;
@@ -34,9 +46,10 @@ ferry_status ferry_searchsorted(ferry_view out, ferry_view x, ferry_view knots, 
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "out is i32, which cannot count %" PRId64 " knots", knots.shape[0]);
     if (side != FERRY_LEFT && side != FERRY_RIGHT)
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "side is %d, but needs to be FERRY_LEFT or FERRY_RIGHT", (int)side);
-    if (ferry_ready(&call))
+    if (ferry_ready(&call) && !search_in_one_launch(&call, &out, &x, &knots, side)) {
         ferry_require_ascending(&call, "knots", &knots);
-    if (ferry_is_ok(&call))
-        search(&call, &out, &x, &knots, side);
+        if (ferry_is_ok(&call))
+            search(&call, &out, &x, &knots, side);
+    }
     return ferry_end(&call);
 }

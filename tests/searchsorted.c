@@ -138,7 +138,7 @@ Test(searchsorted, the_output_may_replace_the_queries_or_the_knots)
         }
 }
 
-Test(searchsorted, failures_leave_the_output_untouched)
+Test(searchsorted, bad_arguments_spare_the_output_and_bad_knots_the_inputs)
 {
     const double numbers[] = {3, 2, 1, 0}, nan_inside[] = {0, NAN, 1};
     const int64_t close[] = {0, INT64_MAX, INT64_MAX - 1}, too_many = INT64_C(1) << 31;
@@ -146,12 +146,6 @@ Test(searchsorted, failures_leave_the_output_untouched)
     for_each_place (place) {
         array queries = array_of(place, FERRY_F64, 4, numbers), output = array_of(place, FERRY_I32, 4, marks);
         const ferry_view x = queries.view, out = output.view, one = ferry_slice(x, 0, 0, 1, 1);
-        require_failure(ferry_searchsorted(out, x, x, FERRY_LEFT), FERRY_BAD_DATA,
-                        "ferry_searchsorted: knots is not ascending: knots[1] = 2 follows knots[0] = 3");
-        require_failure(ferry_searchsorted(out, x, ferry_in_f64(nan_inside, 3), FERRY_LEFT), FERRY_BAD_DATA,
-                        "knots[2] = 1 follows knots[1] = nan");
-        require_failure(ferry_searchsorted(out, x, ferry_in_i64(close, 3), FERRY_LEFT), FERRY_BAD_DATA,
-                        "knots[2] = 9223372036854775806 follows knots[1] = 9223372036854775807");
         require_failure(ferry_searchsorted(out, x, ferry_broadcast(one, 1, &too_many), FERRY_LEFT), FERRY_BAD_ARGUMENT,
                         "out is i32, which cannot count 2147483648 knots");
         require_failure(ferry_searchsorted(out, x, one, (ferry_side)2), FERRY_BAD_ARGUMENT, "side is 2");
@@ -168,6 +162,14 @@ Test(searchsorted, failures_leave_the_output_untouched)
                             "but x is on the host");
         array_download(&output);
         cr_assert_arr_eq(output.host.data, marks, sizeof marks);
+        require_failure(ferry_searchsorted(out, x, x, FERRY_LEFT), FERRY_BAD_DATA,
+                        "ferry_searchsorted: knots is not ascending: knots[1] = 2 follows knots[0] = 3");
+        require_failure(ferry_searchsorted(out, x, ferry_in_f64(nan_inside, 3), FERRY_LEFT), FERRY_BAD_DATA,
+                        "knots[2] = 1 follows knots[1] = nan");
+        require_failure(ferry_searchsorted(out, x, ferry_in_i64(close, 3), FERRY_LEFT), FERRY_BAD_DATA,
+                        "knots[2] = 9223372036854775806 follows knots[1] = 9223372036854775807");
+        array_download(&queries);
+        cr_assert_arr_eq(queries.host.data, numbers, sizeof numbers);
         array_free(&queries);
         array_free(&output);
     }

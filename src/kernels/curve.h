@@ -29,6 +29,7 @@ typedef struct ferry_curve_job {
     ferry_curve curve;
     ferry_report *report;
     int64_t column;
+    ferry_report *order_report; /* as in ferry_search_job */
 } ferry_curve_job;
 
 typedef struct ferry_rows_job {

@@ -3,11 +3,13 @@
 #define FERRY_KERNELS_SEARCH_H
 
 #include "knots.h"
+#include "report.h"
 
 typedef struct ferry_search_job {
     ferry_knots knots;
     ferry_index index;
     ferry_side side;
+    ferry_report *order_report; /* not NULL: a device that bisects also raises this unless the knots ascend */
 } ferry_search_job;
 
 #pragma omp declare target

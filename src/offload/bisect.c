@@ -1,11 +1,23 @@
 /* Searching and interpolating with no index on a device. */
 #include "kernels/curve.h"
+#include "kernels/tests.h"
 #include "skeleton.h"
+
+/* See ferry_checks_in_passing. */
+FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, int64_t lane, int64_t lanes)
+{
+    int falls = 0;
+    for (int64_t i = lane; report && i + 1 < knots->count; i += lanes)
+        falls |= ferry_falls(ferry_knot(knots, i), ferry_knot(knots, i + 1), 0);
+    if (falls)
+        ferry_raise(report, 0);
+}
 
 #define MAP bisect_reals, int64_t, double
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 20
+#define MAP_BESIDES(job, lane, lanes) check_order(&(job)->knots, (job)->order_report, lane, lanes)
 #define MAP_APPLY(job, x, b) ferry_bisect_real(&(job)->knots, ferry_all_knots(&(job)->knots), x, (job)->side)
 #include "map.inc"
 
@@ -13,5 +25,6 @@
 #define MAP_JOB ferry_curve_job
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 30
+#define MAP_BESIDES(job, lane, lanes) check_order(&(job)->curve.knots, (job)->order_report, lane, lanes)
 #define MAP_APPLY(job, x, b) ferry_interp_curve(job, x)
 #include "map.inc"

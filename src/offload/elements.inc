@@ -2,6 +2,7 @@
  *
  *   MAP_QUICK(job, count, a, b, out) a short path without branches for `count` elements. It returns a bit for each one
  *                                   that it could not do, and those go through MAP_APPLY afterwards.
+ *   MAP_BESIDES(job, lane, lanes)    other work, which all the lanes of the launch share
  */
 
 #define ADDRESS(operand, tooth) (grid->data[operand] + comb.first.of[operand] + (tooth) * comb.gap.of[operand])
@@ -36,6 +37,9 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
     MAP_IN a[DEPTH] = {0};
     MAP_SECOND b[DEPTH] = {0};
     MAP_OUT out[DEPTH] = {0};
+#ifdef MAP_BESIDES
+    MAP_BESIDES(&p->job, team * FERRY_LANES + lane, ((grid->slots - 1) | (FERRY_LANES - 1)) + 1);
+#endif
     if (comb.teeth == 0)
         return;
     LOAD(a, MAP_IN, 1, 0, comb.teeth, DEPTH);
@@ -90,3 +94,4 @@ static void MAP_OWN(run_elements)(int device, MAP_OWN(parameters) * p)
 #undef DEPTH
 #undef BATCH
 #undef MAP_QUICK
+#undef MAP_BESIDES

@@ -11,11 +11,13 @@ FERRY_INLINE uint64_t add_run(const ferry_scan_job *job, int64_t run, uint64_t s
     /* Small lengths cannot overflow, and plain addition is several times faster. */
     for (int64_t i = first; i < end; i++) {
         const uint64_t length = (uint64_t)ferry_integer_at(&lengths, i);
+        if (totals && i > first) /* after the load, which would otherwise wait for it if the arrays are aligned alike */
+            ferry_set_integer(totals, i, (int64_t)total);
         total += length;
         any |= length;
-        if (totals)
-            ferry_set_integer(totals, i + 1, (int64_t)total);
     }
+    if (totals)
+        ferry_set_integer(totals, end, (int64_t)total);
     if (any <= INT64_MAX / FERRY_SCAN_RUN && total <= job->limit && total <= INT64_MAX)
         return total;
     total = start;
