@@ -26,7 +26,7 @@ extern "C" {
 typedef enum ferry_status {
     FERRY_OK = 0,
     FERRY_BAD_ARGUMENT, /* nothing was written */
-    FERRY_BAD_DATA,     /* an array holds a value that the kernel refuses; the inputs are intact */
+    FERRY_BAD_DATA,     /* a value in an array is refused: the output is unspecified, the inputs are intact */
     FERRY_BAD_DEVICE,   /* no such device, or a transfer failed */
     FERRY_NO_MEMORY,
     FERRY_STALE_VIEW, /* a view of a buffer has been outdated */
