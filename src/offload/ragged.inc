@@ -4,9 +4,11 @@
 #define WIDTH ((int)sizeof(RAGGED_UNIT))
 #define SIZE (FERRY_WIDEST / WIDTH)
 #define ELEMENT_DEPTH (WIDTH < 8 ? 8 : 4)
-#define PACKET_DEPTH (WIDTH < 4 ? 2 : 4) /* each unit in flight takes a register */
+#define PACKET_DEPTH 4
 
-typedef struct FERRY_ALIGNED(FERRY_WIDEST) {
+/* Units narrower than a word are kept in words, or each would take a register. */
+typedef union FERRY_ALIGNED(FERRY_WIDEST) {
+    uint32_t word[PACKET_WORDS];
     RAGGED_UNIT unit[SIZE];
 } OWN(packet);
 
@@ -59,12 +61,19 @@ FERRY_INLINE void OWN(elements_lane)(const ragged_parameters *p, int64_t team, i
 #include "launch.inc"
 
 /* Takes into a packet, whose unit 0 is at that column of a row, those of its units that are values of that row.
- * A row has fewer than 2^31 units. */
-FERRY_INLINE void OWN(take_values)(OWN(packet) * packet, const ferry_ragged_job *job, ferry_ragged_row row, int column)
+ * Narrow units wait in a window, so that several packets' loads are under way before any is needed.
+ * A row has fewer than 2^30 units. */
+FERRY_INLINE void OWN(take_values)(OWN(packet) * packet, window *narrow, const ferry_ragged_job *job,
+                                   ferry_ragged_row row, int column)
 {
     const int units = (int)job->units, begin = (int)row.begin * units - column, end = (int)row.end * units - column;
-    const unsigned taken = ferry_low_bits(end, SIZE) & ~ferry_low_bits(begin, SIZE);
     const int64_t first = row.shift * units + column;
+    if (WIDTH < 4) {
+        load_window(narrow, job, first * WIDTH,
+                    ferry_low_bits(end * WIDTH, FERRY_WIDEST) & ~ferry_low_bits(begin * WIDTH, FERRY_WIDEST));
+        return;
+    }
+    const unsigned taken = ferry_low_bits(end, SIZE) & ~ferry_low_bits(begin, SIZE);
     FOR_EACH_TOOTH (i, taken, SIZE)
         packet->unit[i] = ((const RAGGED_UNIT *)job->values)[first + i];
 }
@@ -79,6 +88,7 @@ FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int
     OWN(packet) packet[PACKET_DEPTH];
     int64_t index[PACKET_DEPTH], split[PACKET_DEPTH][2];
     int column[PACKET_DEPTH];
+    window narrow[PACKET_DEPTH];
     if (!teeth)
         return;
     FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH) {
@@ -88,23 +98,34 @@ FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int
                         job->splits.type, 3, 2);
     }
     FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH) {
-        FOR_EACH_TOOTH (j, ~0U, SIZE)
-            FERRY_COPY_BYTES(&packet[i].unit[j], job->fill_bits, WIDTH);
+        FERRY_COPY_BYTES(packet[i].word, p->fill_words, sizeof p->fill_words);
         if (job->fill) {
             int unit = (int)((unsigned)column[i] % (unsigned)job->units);
             FOR_EACH_TOOTH (j, ~0U, SIZE) {
-                packet[i].unit[j] = OWN(fill)(job, unit);
+                const RAGGED_UNIT fill = OWN(fill)(job, unit);
+                uint32_t narrow = 0;
+                FERRY_COPY_BYTES(&narrow, &fill, WIDTH < 4 ? WIDTH : 0);
+                if (WIDTH < 4)
+                    packet[i].word[j * WIDTH / 4] |= narrow << 8 * (j * WIDTH % 4);
+                else
+                    packet[i].unit[j] = fill;
                 unit = unit + 1 < (int)job->units ? unit + 1 : 0;
             }
         }
     }
     FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH)
-        OWN(take_values)(&packet[i], job, ferry_row_between(job, index[i], split[i][0], split[i][1]), column[i]);
+        OWN(take_values)(&packet[i], &narrow[i], job, ferry_row_between(job, index[i], split[i][0], split[i][1]),
+                         column[i]);
     FOR_EACH_TOOTH (i, teeth, PACKET_DEPTH) {
+        if (WIDTH < 4)
+            merge_window(packet[i].word, &narrow[i]);
         FERRY_NO_UNROLL
-        while (straddle && (column[i] -= row_units) > -SIZE)
-            OWN(take_values)(&packet[i], job, ferry_row_of(job, ++index[i]), column[i]);
-        ferry_store_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST, WIDTH);
+        while (straddle && (column[i] -= row_units) > -SIZE) {
+            OWN(take_values)(&packet[i], &narrow[i], job, ferry_row_of(job, ++index[i]), column[i]);
+            if (WIDTH < 4)
+                merge_window(packet[i].word, &narrow[i]);
+        }
+        ferry_move_packet(job->dense + (first + i * FERRY_LANES) * FERRY_WIDEST, &packet[i], FERRY_WIDEST);
     }
 }
 
@@ -146,7 +167,9 @@ static void RAGGED_NAME(int device, ragged_parameters *p)
     const int64_t row_units = job->slots * job->units;
     if (p->pads && ferry_dense_rows_are_runs(job) && ferry_values_are_a_run(job) &&
         job->row_step == row_units * WIDTH && (uintptr_t)job->dense % FERRY_WIDEST == 0 &&
-        row_units < INT32_MAX - SIZE) {
+        row_units < INT32_MAX / 2 - SIZE) {
+        for (int at = 0; at < FERRY_WIDEST && !job->fill; at += WIDTH)
+            memcpy((char *)p->fill_words + at, job->fill_bits, WIDTH);
         p->per_row = ferry_divisor_of(row_units);
         p->packets = job->rows * row_units / SIZE;
         (row_units % SIZE ? OWN(straddlers_launch) : OWN(packets_launch))(
