@@ -103,10 +103,10 @@ FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int
             int unit = (int)((unsigned)column[i] % (unsigned)job->units);
             FOR_EACH_TOOTH (j, ~0U, SIZE) {
                 const RAGGED_UNIT fill = OWN(fill)(job, unit);
-                uint32_t narrow = 0;
-                FERRY_COPY_BYTES(&narrow, &fill, WIDTH < 4 ? WIDTH : 0);
+                uint32_t bits = 0;
+                FERRY_COPY_BYTES(&bits, &fill, WIDTH < 4 ? WIDTH : 0);
                 if (WIDTH < 4)
-                    packet[i].word[j * WIDTH / 4] |= narrow << 8 * (j * WIDTH % 4);
+                    packet[i].word[j * WIDTH / 4] |= bits << 8 * (j * WIDTH % 4);
                 else
                     packet[i].unit[j] = fill;
                 unit = unit + 1 < (int)job->units ? unit + 1 : 0;
