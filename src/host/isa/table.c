@@ -60,7 +60,7 @@ FERRY_INLINE int evaluate_block(const ferry_pair *rows, const int32_t *restrict 
     FERRY_ALIGNED(FERRY_LINE) ferry_pair near[FERRY_BLOCK][2];
     int64_t any_nan = 0;
     for (int64_t i = 0; i < count; i++)
-        memcpy(near[i], rows + 2 + 2 * (int64_t)intervals[i], sizeof near[i]);
+        memcpy(near[i], ferry_nth_row(rows, (uint32_t)(intervals[i] + 1)), sizeof near[i]);
     for (int64_t i = 0; i < count; i++) {
         f[i] = near[i][1].second * (x[i] - near[i][0].first) + near[i][1].first;
         any_nan |= -(int64_t)(f[i] != f[i]);
