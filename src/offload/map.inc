@@ -8,8 +8,6 @@ typedef struct {
 #ifdef MAP_FINDS
     ferry_report *report;
     ferry_scoring scoring;
-#elif !defined(MAP_WIDENS)
-    int64_t combs_per_row; /* of packets */
 #endif
 } MAP_OWN(parameters);
 
