@@ -61,9 +61,10 @@ static inline void add_by_bisection(double *total, double density, const nuclide
 
 static inline void add_by_lookup(double *total, double density, const ferry_lookup *lookup, double energy)
 {
-    const ferry_location at = ferry_locate(lookup, energy);
+    double sigma[REACTIONS];
+    ferry_evaluate_columns(sigma, lookup, ferry_locate(lookup, energy), 0, REACTIONS);
     for (int r = 0; r < REACTIONS; r++)
-        total[r] += density * ferry_evaluate(lookup, at, r);
+        total[r] += density * sigma[r];
 }
 
 /* Returns the sum of the totals' bit patterns, which does not depend on the order of the particles. */
@@ -76,8 +77,8 @@ static inline uint64_t follow(int64_t particle, const nuclide *nuclides, const f
     /* A material is a run of the nuclides. */
     const int first = (int)((uint32_t)next_random(&state) % (uint32_t)(count - in_material + 1));
     for (int i = 0; i < in_material; i++) {
-        for (int ahead = i; lookups && i % BATCH == 0 && ahead < i + BATCH && ahead < in_material; ahead++)
-            ferry_prefetch(&lookups[first + ahead], energy);
+        if (lookups && i % BATCH == 0)
+            ferry_prefetch_tables(&lookups[first + i], NULL, in_material - i < BATCH ? in_material - i : BATCH, energy);
         if (lookups)
             add_by_lookup(total, i + 0.5, &lookups[first + i], energy);
         else

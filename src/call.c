@@ -12,7 +12,8 @@ void ferry_begin(ferry_call *call, const char *function)
     call->status = FERRY_OK;
     call->device = FERRY_HOST;
     call->placed_by = NULL;
-    call->rereads_inputs = call->writes_in_part = call->is_open = call->arguments = call->blocks = 0;
+    call->rereads_inputs = call->writes_in_part = call->is_open = call->has_diverted = call->arguments = call->blocks =
+        0;
     call->callers_mode = ferry_fp_enter();
 }
 
@@ -57,6 +58,7 @@ int ferry_require_rank(ferry_call *call, const char *name, const ferry_view *vie
 static int has_shape(const ferry_view *view, int rank, const int64_t *shape)
 {
     int same = view->rank == rank;
+    FERRY_NO_UNROLL
     for (int axis = 0; same && axis < rank; axis++)
         same = view->shape[axis] == shape[axis];
     return same;
@@ -76,22 +78,29 @@ static int is_well_placed(const ferry_call *call, int device, ferry_role role)
            (role == FERRY_SIDE && device == FERRY_HOST);
 }
 
-int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
+FERRY_INLINE void enlist(ferry_call *call, const char *name, ferry_view *view, ferry_role role, ferry_reach reach)
+{
+    if (!call->placed_by) {
+        call->device = view->device;
+        call->placed_by = name;
+    }
+    ferry_argument *argument = &call->argument[call->arguments++];
+    argument->name = name;
+    argument->view = view;
+    argument->begin = (uintptr_t)view->data + (uintptr_t)reach.begin;
+    argument->end = (uintptr_t)view->data + (uintptr_t)reach.end;
+    argument->role = role;
+    argument->is_diverted = 0;
+}
+
+FERRY_APART int admit_any(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
 {
     if (ferry_is_ok(call))
         call->status = ferry_check_view(call->function, name, view);
     if (!ferry_is_ok(call))
         return 0;
-    if (!call->placed_by) {
-        call->device = view->device;
-        call->placed_by = name;
-    }
-    ferry_argument *argument = &call->argument[call->arguments++], *first = call->argument;
-    argument->name = name;
-    argument->view = view;
-    argument->role = role;
-    argument->is_diverted = 0;
-
+    enlist(call, name, view, role, ferry_reach_of(view));
+    const ferry_argument *first = call->argument;
     if (!ferry_is_in(view->type, types))
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s is %s, but needs to be %s", name, ferry_dtype_name(view->type),
                      type_set_text(types).text);
@@ -107,6 +116,17 @@ int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s may overlap itself: shape %s, strides %s", name,
                      ferry_shape_text(view).text, ferry_list_text(view->stride, view->rank).text);
     return ferry_is_ok(call);
+}
+
+/* A small call is mostly checks, so the commonest arguments pass them at a glance. */
+int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
+{
+    if (!ferry_is_ok(call) || call->device != FERRY_HOST || !ferry_is_plain_vector(view) ||
+        !ferry_is_in(view->type, types) || (role == FERRY_OUTPUT && !view->writable) ||
+        (role == FERRY_PAIRED && !has_shape(call->argument->view, 1, view->shape)))
+        return admit_any(call, name, view, role, types);
+    enlist(call, name, view, role, (ferry_reach){0, view->shape[0] * ferry_width(view->type)});
+    return 1;
 }
 
 void *ferry_try_scratch(ferry_call *call, int64_t bytes, int device)
@@ -150,7 +170,7 @@ static int endangers(const ferry_call *call, const ferry_argument *output, const
     return !in_step && ferry_may_overlap(output->view, input->view);
 }
 
-static void protect(ferry_call *call, ferry_argument *output)
+FERRY_APART void protect(ferry_call *call, ferry_argument *output)
 {
     for (const ferry_argument *other = call->argument; other < call->argument + call->arguments; other++) {
         if (other == output || !endangers(call, output, other))
@@ -161,11 +181,21 @@ static void protect(ferry_call *call, ferry_argument *output)
     }
     if (!output->is_diverted)
         return;
+    call->has_diverted = 1;
     output->destination = *output->view;
     if (call->writes_in_part)
         ferry_bring(call, output->view, call->device);
     else
         *output->view = temporary_like(call, *output->view, call->device);
+}
+
+static int is_near_another(const ferry_call *call, const ferry_argument *output)
+{
+    int near = 0;
+    FERRY_NO_UNROLL
+    for (const ferry_argument *other = call->argument; other < call->argument + call->arguments; other++)
+        near += other->begin < output->end && output->begin < other->end;
+    return near > 1; /* it is near itself */
 }
 
 int ferry_ready(ferry_call *call)
@@ -177,7 +207,7 @@ int ferry_ready(ferry_call *call)
         ferry_reject(call, FERRY_NO_MEMORY, "no room for a channel to device %d", call->device);
     for (int i = 0; i < call->arguments && ferry_is_ok(call); i++) {
         ferry_argument *argument = &call->argument[i];
-        if (argument->role == FERRY_OUTPUT)
+        if (argument->role == FERRY_OUTPUT && is_near_another(call, argument))
             protect(call, argument);
         else if (argument->view->device != call->device && argument->role != FERRY_REMOTE)
             ferry_bring(call, argument->view, call->device);
@@ -189,7 +219,7 @@ ferry_status ferry_end(ferry_call *call)
 {
     if (call->is_open) {
         const int has_result = ferry_is_ok(call) || call->status == FERRY_TRUNCATED;
-        for (int i = 0; i < call->arguments && has_result && !call->site.channel.failed; i++)
+        for (int i = 0; call->has_diverted && i < call->arguments && has_result && !call->site.channel.failed; i++)
             if (call->argument[i].is_diverted)
                 ferry_deliver(call, &call->argument[i].destination, call->argument[i].view);
         if (call->site.channel.failed)

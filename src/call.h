@@ -25,6 +25,7 @@ enum { FERRY_MOST_ARGUMENTS = 6, FERRY_MOST_SCRATCH = 12 };
 typedef struct ferry_argument {
     const char *name;
     ferry_view *view;
+    uintptr_t begin, end; /* its bytes lie between these */
     ferry_role role;
     int is_diverted;        /* an output whose view now shows a temporary */
     ferry_view destination; /* and what it showed before */
@@ -37,7 +38,7 @@ typedef struct ferry_call {
     const char *placed_by; /* the argument that chose the device */
     int rereads_inputs;    /* set before ferry_ready if inputs must outlast the first write, as when a loop can fail */
     int writes_in_part;    /* and this if some of the output keeps its contents */
-    int is_open, arguments, blocks;
+    int is_open, has_diverted, arguments, blocks;
     ferry_fp_mode callers_mode;
     ferry_argument argument[FERRY_MOST_ARGUMENTS];
     ferry_scratch block[FERRY_MOST_SCRATCH];

@@ -1,7 +1,7 @@
 #include "curve.h"
 
-#include "indexer.h"
 #include "inspect.h"
+#include "survey.h"
 
 #include <stdlib.h>
 
@@ -62,16 +62,19 @@ static void wrap_knots(ferry_call *call, ferry_curve *curve, const char *name, c
 }
 
 int ferry_curve_set_knots(ferry_call *call, ferry_curve *curve, const char *name, const ferry_view *knots,
-                          const ferry_interp_options *options)
+                          const ferry_interp_options *options, int samples)
 {
+    const int checks = curve->period == 0 && !(options && options->assume_sorted);
+    int descending = 0;
     if (curve->period != 0) {
         wrap_knots(call, curve, name, knots);
-        return 0;
+    } else {
+        descending = checks ? ferry_require_monotonic(call, name, knots, samples)
+                            : ferry_peek_real(call, knots, 0) > ferry_peek_real(call, knots, knots->shape[0] - 1);
+        curve->knots = ferry_knots_of(knots, descending);
     }
-    const int descending = options && options->assume_sorted
-                               ? ferry_peek_real(call, knots, 0) > ferry_peek_real(call, knots, knots->shape[0] - 1)
-                               : ferry_require_monotonic(call, name, knots);
-    curve->knots = ferry_knots_of(knots, descending);
+    if (samples && !checks && ferry_is_ok(call))
+        ferry_sample_knots(&call->site, &curve->knots);
     return descending;
 }
 

@@ -13,9 +13,9 @@ static inline unsigned ferry_result_types(int is_complex) { return is_complex ? 
 /* Checks the options, which may be NULL, and starts the curve with them. */
 void ferry_curve_set_options(ferry_call *call, ferry_curve *curve, const ferry_interp_options *options);
 /* Checks the knots, of which there is at least one, and puts them in order: they may be a sorted copy until ferry_end.
- * Returns whether they descend. */
+ * With `samples`, it samples them for an index. Returns whether they descend. */
 int ferry_curve_set_knots(ferry_call *call, ferry_curve *curve, const char *name, const ferry_view *knots,
-                          const ferry_interp_options *options);
+                          const ferry_interp_options *options, int samples);
 /* `values` is [knots] or [knots, columns]. */
 void ferry_curve_set_values(ferry_curve *curve, const ferry_view *values, int descending);
 

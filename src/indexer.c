@@ -5,7 +5,8 @@ enum {
     MOST_BUCKETS = (1 << 29) - 4, /* leaves a key two bits below its bucket */
     FEWEST_BUCKETS_PER_KNOT = 4,
     MOST_KNOTS_IN_PASSING = 4096,
-    FEWEST_ZONES = 1024,
+    FEWEST_ZONES = 64,
+    USUAL_ZONES = 1024, /* for at least twice as many knots */
     MOST_ZONES = 65536,
     CROWDED_BUCKETS = 3,                   /* a sample that spans fewer is crowded */
     TOLERABLE_CROWDS = FERRY_SAMPLES / 16, /* with more crowded samples, the knots get zones */
@@ -18,28 +19,12 @@ typedef struct survey {
     double low, high; /* of the finite ones */
 } survey;
 
-ferry_knots ferry_knots_of(const ferry_view *vector, int descending)
-{
-    const int64_t count = vector->shape[0], step = vector->stride[0] * ferry_width(vector->type);
-    if (descending)
-        return (ferry_knots){(const char *)vector->data + (count - 1) * step, -step, count, vector->type};
-    return (ferry_knots){vector->data, step, count, vector->type};
-}
-
-static int bit_length(int64_t n)
-{
-    int bits = 0;
-    while (n >> bits)
-        bits++;
-    return bits;
-}
-
 /* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries)
 {
-    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 10000000, cost_per_knot = 10;
+    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 10000000, cost_per_knot = device == FERRY_HOST ? 28 : 10;
     return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
-           queries * (bit_length(knots) + 2) > fixed_cost + cost_per_knot * knots;
+           queries * (ferry_bit_length(knots) + 1) > fixed_cost + cost_per_knot * knots;
 }
 
 int ferry_checks_in_passing(const ferry_view *out, const ferry_view *x, const ferry_view *knots)
@@ -96,18 +81,16 @@ static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_
     return crowds;
 }
 
-ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int64_t queries,
+ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots *knots, int64_t queries,
                                       int most_buckets_per_knot)
 {
-    const ferry_sample_job sampling = {*knots, site->mailbox->values};
-    ferry_each(site, FERRY_LOOP_sample_knots, FERRY_SAMPLES, &sampling);
-    const survey s = survey_of(sampling.ends);
+    const survey s = survey_of(site->mailbox->values);
 
     /* The top key has a bucket of its own, and the entry after that one closes its span. */
     const int64_t buckets_per_knot =
         ferry_max(FEWEST_BUCKETS_PER_KNOT, ferry_min(queries / knots->count / 4, most_buckets_per_knot));
     const int64_t buckets = ferry_max(FEWEST_BUCKETS, ferry_min(knots->count * buckets_per_knot, MOST_BUCKETS));
-    const uint32_t low_bits = (uint32_t)(31 - bit_length(buckets + 2)), keys = (uint32_t)buckets << low_bits;
+    const uint32_t low_bits = (uint32_t)(31 - ferry_bit_length(buckets + 2)), keys = (uint32_t)buckets << low_bits;
     ferry_index_design design = {{*knots, {.low_bits = low_bits}, keys / (uint32_t)knots->count}, buckets + 2, 0, 0};
 
     int best = LINEAR, fewest = FERRY_SAMPLES + 1;
@@ -121,7 +104,8 @@ ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots
         }
     }
     if (fewest > TOLERABLE_CROWDS) {
-        design.zones = ferry_max(FEWEST_ZONES, ferry_min(knots->count / 4, MOST_ZONES));
+        const int64_t fewest_zones = ferry_max(FEWEST_ZONES, ferry_min(knots->count / 2, USUAL_ZONES));
+        design.zones = ferry_max(fewest_zones, ferry_min(knots->count / 4, MOST_ZONES));
         design.job.index.ruler = ruler_of_kind(&s, best, (uint32_t)design.zones - 1, 0);
     }
     design.bytes = design.zones * (int64_t)sizeof(ferry_ruler) + design.buckets * (int64_t)sizeof(uint32_t);
@@ -129,13 +113,12 @@ ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots
     return design;
 }
 
-ferry_index ferry_build_index(ferry_site *site, const ferry_index_design *design, void *memory)
+ferry_index_job ferry_begin_index(ferry_site *site, const ferry_index_design *design, void *memory)
 {
     ferry_index_job job = design->job;
     job.index.zones = memory;
     job.index.zone_count = (uint32_t)design->zones;
     job.index.entries = (const uint32_t *)((ferry_ruler *)memory + design->zones);
     ferry_each(site, FERRY_LOOP_build_zones, design->zones, &job);
-    ferry_each(site, FERRY_LOOP_build_entries, design->buckets, &job);
-    return job.index;
+    return job;
 }

@@ -2,8 +2,7 @@
 #ifndef FERRY_INDEXER_H
 #define FERRY_INDEXER_H
 
-#include "call.h"
-#include "kernels/knots.h"
+#include "survey.h"
 
 enum { FERRY_MOST_INDEXED_KNOTS = 1 << 27 };
 
@@ -13,17 +12,16 @@ typedef struct ferry_index_design {
     int64_t bytes;          /* a multiple of 32 */
 } ferry_index_design;
 
-ferry_knots ferry_knots_of(const ferry_view *vector, int descending);
 /* Whether building an index and using it is faster than bisecting. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries);
 /* A small call on a device is mostly launches, so there the bisecting loop can check the knots' order in passing. If
  * they do not plainly ascend, the call starts again the usual way, for which x must have survived. */
 int ferry_checks_in_passing(const ferry_view *out, const ferry_view *x, const ferry_view *knots);
-/* Samples the knots, and chooses the ruler that spreads them best. There is at least one. More buckets
- * settle more queries at once, but take longer to fill, so few queries get few. */
-ferry_index_design ferry_design_index(ferry_site *site, const ferry_knots *knots, int64_t queries,
+/* Chooses the ruler that spreads the knots best, by the samples in the site's mailbox. More buckets settle more queries
+ * at once, but take longer to fill, so few queries get few. */
+ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots *knots, int64_t queries,
                                       int most_buckets_per_knot);
-/* `memory` is at the site, and holds design->bytes. */
-ferry_index ferry_build_index(ferry_site *site, const ferry_index_design *design, void *memory);
+/* Builds all but the entries, and returns the job for those. `memory` is at the site, and holds design->bytes. */
+ferry_index_job ferry_begin_index(ferry_site *site, const ferry_index_design *design, void *memory);
 
 #endif

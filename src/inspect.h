@@ -10,17 +10,10 @@ int64_t ferry_peek_integer(ferry_call *call, const ferry_view *view, int64_t pos
 /* Such as "x[2, 0] = 1.5". */
 ferry_text ferry_element_text(ferry_call *call, const char *name, const ferry_view *view, int64_t position);
 
-/* A vector that is not empty without its last element, and without its first. */
-void ferry_neighbours(const ferry_view *vector, ferry_view pair[2]);
-
 /* These fail the call with FERRY_BAD_DATA, naming the first element at fault. */
 void ferry_require_integers_within(ferry_call *call, const char *name, const ferry_view *view, int64_t low,
                                    int64_t high);
 /* NaN passes. */
 void ferry_require_reals_within(ferry_call *call, const char *name, const ferry_view *view, double low, double high);
-/* For a vector; NaN sorts last. */
-void ferry_require_ascending(ferry_call *call, const char *name, const ferry_view *vector);
-/* For a vector of reals with at least one element, none of which may be NaN. Returns whether it descends. */
-int ferry_require_monotonic(ferry_call *call, const char *name, const ferry_view *vector);
 
 #endif

@@ -34,10 +34,13 @@ static void interpolate_directly(ferry_call *call, const ferry_curve *curve, con
     }
 }
 
-static void interpolate(ferry_call *call, const ferry_curve *curve, const ferry_view *out, const ferry_view *x,
-                        const ferry_view *indices, int64_t given_knots)
+static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *out, const ferry_view *x,
+                        const ferry_view *indices, const ferry_view *xp, const ferry_view *fp,
+                        const ferry_interp_options *options)
 {
-    const int pays = ferry_index_pays(call->device, curve->knots.count, ferry_count(x));
+    const int64_t given_knots = xp->shape[0];
+    const int pays = ferry_index_pays(call->device, given_knots, ferry_count(x));
+    ferry_curve_set_values(curve, fp, ferry_curve_set_knots(call, curve, "xp", xp, options, pays));
     /* Indices say nothing about a periodic table, and a prepared complex one has no loop that takes them. */
     if (indices && (curve->period != 0 || (curve->is_complex && pays))) {
         ferry_require_integers_within(call, "indices", indices, 0, given_knots);
@@ -86,10 +89,8 @@ static ferry_status front_door(const char *function, ferry_view *out, ferry_view
     call.rereads_inputs =
         indices || ferry_curve_can_fail(&curve) || (ferry_is_ok(&call) && ferry_is_complex(out->type));
     if (xp->shape[0] > 0 && ferry_ready(&call) &&
-        (indices || !interpolate_in_one_launch(&call, &curve, out, x, xp, fp))) {
-        ferry_curve_set_values(&curve, fp, ferry_curve_set_knots(&call, &curve, "xp", xp, options));
-        interpolate(&call, &curve, out, x, indices, xp->shape[0]);
-    }
+        (indices || !interpolate_in_one_launch(&call, &curve, out, x, xp, fp)))
+        interpolate(&call, &curve, out, x, indices, xp, fp, options);
     return ferry_end(&call);
 }
 

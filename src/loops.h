@@ -15,8 +15,8 @@
     X(f32_from_f16) X(f32_from_bf16) X(f32_from_f64) \
     X(f64_from_f16) X(f64_from_bf16) X(f64_from_f32) \
     X(i32_from_i64) X(i64_from_i32) \
-    X(find_real_outside) X(find_integer_outside) X(find_real_fall) X(find_integer_fall) \
-    X(sample_knots) X(build_zones) X(build_entries) X(build_rows) X(build_cells) \
+    X(find_real_outside) X(find_integer_outside) \
+    X(survey_knots) X(build_zones) X(build_entries) X(build_rows) X(build_cells) \
     X(bisect_reals) X(bisect_integers) X(search_reals) X(search_integers) \
     X(interp_curve) X(interp_curve_at) X(interp_table) X(interp_table_at) X(interp_columns) \
     X(spacing_f16) X(spacing_bf16) X(spacing_f32) X(spacing_f64) \

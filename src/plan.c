@@ -15,8 +15,6 @@ static int continues(const ferry_axis *outer, const ferry_axis *inner)
 static void choose_across(ferry_plan *plan)
 {
     const ferry_axis *axis = plan->axis;
-    plan->across = 1;
-    plan->crossed = 0;
     for (int k = 1; k < FERRY_OPERANDS && !plan->crossed; k++)
         for (int i = 1, densest = 0; i < plan->rank; i++)
             if (axis[i].step[k] != 0 && ferry_magnitude(axis[i].step[k]) < ferry_magnitude(axis[densest].step[k])) {
@@ -31,14 +29,14 @@ static void choose_across(ferry_plan *plan)
 }
 
 /* Drops axes of extent 1 and joins each axis to the one that it continues. */
-static void simplify(ferry_plan *plan)
+FERRY_INLINE void simplify(ferry_plan *plan, int axes)
 {
     int rank = 0;
-    for (int i = 0; i < plan->rank; i++) {
+    for (int i = 0; i < axes; i++) {
         if (rank > 0 && continues(&plan->axis[i], &plan->axis[rank - 1]))
             plan->axis[rank - 1].extent *= plan->axis[i].extent;
-        else if (plan->axis[i].extent > 1)
-            plan->axis[rank++] = plan->axis[i];
+        else if (plan->axis[i].extent > 1 && rank++ < i)
+            plan->axis[rank - 1] = plan->axis[i];
     }
     if (rank == 0)
         plan->axis[rank++] =
@@ -46,7 +44,32 @@ static void simplify(ferry_plan *plan)
     if (rank == 1)
         plan->axis[1] = (ferry_axis){1, {0}};
     plan->rank = rank;
-    choose_across(plan);
+    plan->across = 1;
+    plan->crossed = 0;
+    if (rank > 1)
+        choose_across(plan);
+}
+
+/* `order` lists `rank` axes of the views. */
+FERRY_INLINE void take_axes(ferry_plan *plan, const ferry_view *const *views, const int *order, int rank)
+{
+    const ferry_view *out = views[0];
+    plan->rank = rank;
+    FERRY_UNROLL
+    for (int k = 0; k < FERRY_OPERANDS; k++) {
+        plan->data[k] = views[k] ? views[k]->data : NULL;
+        plan->type[k] = views[k] ? views[k]->type : FERRY_U8;
+        for (int i = 0; i < rank; i++) {
+            ferry_axis *axis = &plan->axis[i];
+            axis->extent = out->shape[order[i]];
+            axis->step[k] = views[k] ? views[k]->stride[order[i]] * ferry_width(views[k]->type) : 0;
+            if (FERRY_RARELY(views[k] && out->stride[order[i]] < 0)) {
+                plan->data[k] += axis->step[k] * (axis->extent - 1);
+                axis->step[k] = -axis->step[k];
+            }
+        }
+    }
+    simplify(plan, rank);
 }
 
 void ferry_plan_map(ferry_plan *plan, const ferry_view *out, const ferry_view *a, const ferry_view *b)
@@ -55,21 +78,10 @@ void ferry_plan_map(ferry_plan *plan, const ferry_view *out, const ferry_view *a
     int order[FERRY_MAX_RANK];
     plan->count = ferry_count(out);
     plan->in_place = out->data == a->data || (b && out->data == b->data);
-    plan->rank = ferry_axes_by_stride(out, order);
-    for (int k = 0; k < FERRY_OPERANDS; k++) {
-        plan->data[k] = views[k] ? views[k]->data : NULL;
-        plan->type[k] = views[k] ? views[k]->type : FERRY_U8;
-        for (int i = 0; i < plan->rank; i++) {
-            ferry_axis *axis = &plan->axis[i];
-            axis->extent = out->shape[order[i]];
-            axis->step[k] = views[k] ? views[k]->stride[order[i]] * ferry_width(views[k]->type) : 0;
-            if (views[k] && out->stride[order[i]] < 0) {
-                plan->data[k] += axis->step[k] * (axis->extent - 1);
-                axis->step[k] = -axis->step[k];
-            }
-        }
-    }
-    simplify(plan);
+    if (out->rank == 1)
+        take_axes(plan, views, (const int[]){0}, 1);
+    else
+        take_axes(plan, views, order, ferry_axes_by_stride(out, order));
 }
 
 void ferry_plan_search(ferry_plan *plan, const ferry_view *a, const ferry_view *b)
@@ -92,7 +104,7 @@ static void split(ferry_plan *plan, int64_t pieces, ferry_dtype out_type, ferry_
     plan->type[0] = out_type;
     plan->type[1] = in_type;
     plan->count *= pieces;
-    simplify(plan);
+    simplify(plan, plan->rank);
 }
 
 void ferry_plan_parts(ferry_plan *plan)
@@ -115,5 +127,5 @@ void ferry_plan_bytes(ferry_plan *plan)
     run->step[0] = run->step[1] = INT64_C(1) << shift;
     run->extent >>= shift;
     plan->count >>= shift;
-    simplify(plan);
+    simplify(plan, plan->rank);
 }

@@ -9,12 +9,17 @@ typedef struct operands {
 
 static int is_aligned(const ferry_view *v) { return (uintptr_t)v->data % (uintptr_t)ferry_width(v->type) == 0; }
 
-/* Joins the axes from `leading` on into one; invalid if they are not evenly spaced. */
-static ferry_view with_flat_items(const ferry_view *v, int leading, int64_t units)
+/* Whether the axes from `leading` on are one evenly spaced run. If that has two elements or more, sets its step. */
+static int has_flat_items(const ferry_view *v, int leading, int64_t *step)
 {
-    int64_t shape[3] = {v->shape[0], v->shape[1]};
-    shape[leading] = units;
-    return ferry_reshape(*v, leading + 1, shape);
+    int64_t units = 1;
+    for (int axis = v->rank - 1; axis >= leading; units *= v->shape[axis--]) {
+        if (v->shape[axis] > 1 && units == 1)
+            *step = v->stride[axis] * ferry_width(v->type);
+        if (v->shape[axis] > 1 && v->stride[axis] * ferry_width(v->type) != units * *step)
+            return 0;
+    }
+    return 1;
 }
 
 /* Along an axis with one index, says what suits the fastest loops. */
@@ -42,23 +47,20 @@ static void move_items(ferry_site *site, ferry_loop_id loop, ferry_ragged_job jo
     }
     job.units = ferry_count(&o->fill);
     job.width = (uint8_t)ferry_width(o->dense.type);
-    const ferry_view dense = with_flat_items(&o->dense, 2, job.units),
-                     values = with_flat_items(&o->values, 1, job.units);
-    const ferry_view fill = with_flat_items(&o->fill, 0, job.units);
-    const int is_flat = !dense.fault && !values.fault && !fill.fault;
+    job.unit_step = job.value_step = job.width;
+    job.fill_step = 0;
+    const int is_flat = has_flat_items(&o->dense, 2, &job.unit_step) &&
+                        has_flat_items(&o->values, 1, &job.value_step) && has_flat_items(&o->fill, 0, &job.fill_step);
     if (is_flat) {
-        job.dense = dense.data;
-        job.values = values.data;
-        job.unit_step = step_along(&dense, 2, job.width);
-        job.slot_step = step_along(&dense, 1, job.units * ferry_magnitude(job.unit_step));
-        job.row_step = step_along(&dense, 0, job.slots * ferry_magnitude(job.slot_step));
-        job.value_step = step_along(&values, 1, job.width);
-        job.item_step = step_along(&values, 0, job.units * job.width);
-        job.fill_step = step_along(&fill, 0, 0);
-        job.fill = job.fill_step == 0 && fill.device == FERRY_HOST ? NULL : fill.data;
+        job.dense = o->dense.data;
+        job.values = o->values.data;
+        job.slot_step = step_along(&o->dense, 1, job.units * ferry_magnitude(job.unit_step));
+        job.row_step = step_along(&o->dense, 0, job.slots * ferry_magnitude(job.slot_step));
+        job.item_step = step_along(&o->values, 0, job.units * job.width);
+        job.fill = job.fill_step == 0 && o->fill.device == FERRY_HOST ? NULL : o->fill.data;
         if (!job.fill)
             /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a valid view of an element has data */
-            memcpy(job.fill_bits, fill.data, job.width);
+            memcpy(job.fill_bits, o->fill.data, job.width);
     }
     if (is_flat && is_interleaved(&job)) {
         ferry_each(site, loop, 1, &job);
@@ -98,7 +100,19 @@ static void admit_rest(ferry_call *call, const char *name, const ferry_view *den
         ferry_reject(call, FERRY_BAD_ARGUMENT, "lengths is i32, which cannot count %" PRId64 " items", dense->shape[1]);
 }
 
-static void convert(ferry_call *call, ferry_loop_id loop, const operands *o, const ferry_view *splits,
+/* Gives the fill the shape of an item, and forgets where empty values point, which may be anywhere. */
+static void normalise(operands *o)
+{
+    const int is_single = ferry_count(&o->fill) == 1;
+    o->fill.rank = o->values.rank - 1;
+    for (int axis = 0; is_single && axis < o->fill.rank; axis++) {
+        o->fill.shape[axis] = o->values.shape[axis + 1];
+        o->fill.stride[axis] = 0;
+    }
+    o->values.data = ferry_count(&o->values) ? o->values.data : NULL;
+}
+
+static void convert(ferry_call *call, ferry_loop_id loop, operands *o, const ferry_view *splits,
                     const ferry_view *lengths, const ferry_ragged_options *options)
 {
     ferry_measure_job job = {.ragged = {.rows = o->dense.shape[0],
@@ -109,6 +123,7 @@ static void convert(ferry_call *call, ferry_loop_id loop, const operands *o, con
                                         .pads_left = options->pad_left != 0,
                                         .truncation = (uint8_t)options->truncation}};
     const int64_t rows = job.ragged.rows;
+    normalise(o);
     if (options->lengths)
         job.lengths = ferry_integers_of(lengths);
     if (rows == 0)
@@ -131,19 +146,6 @@ static void convert(ferry_call *call, ferry_loop_id loop, const operands *o, con
 
 static const ferry_ragged_options defaults;
 
-static ferry_view as_item(ferry_view fill, const ferry_view *values)
-{
-    fill.rank = ferry_count(&fill) == 1 ? 0 : fill.rank;
-    return ferry_broadcast(fill, values->rank - 1, values->shape + 1);
-}
-
-/* An empty view may point anywhere. */
-static ferry_view without_dangling(ferry_view values)
-{
-    values.data = ferry_count(&values) ? values.data : NULL;
-    return values;
-}
-
 ferry_status ferry_ragged_to_dense(ferry_view out, ferry_view values, ferry_view splits, ferry_view fill,
                                    const ferry_ragged_options *options)
 {
@@ -161,8 +163,7 @@ ferry_status ferry_ragged_to_dense(ferry_view out, ferry_view values, ferry_view
     if (ferry_is_ok(&call) && ferry_count(&fill) != 1)
         ferry_require_shape(&call, "fill", &fill, values.rank - 1, values.shape + 1);
     if (ferry_ready(&call))
-        convert(&call, FERRY_LOOP_pad_rows, &(operands){out, without_dangling(values), as_item(fill, &values)}, &splits,
-                &lengths, options);
+        convert(&call, FERRY_LOOP_pad_rows, &(operands){out, values, fill}, &splits, &lengths, options);
     return ferry_end(&call);
 }
 
@@ -179,8 +180,7 @@ ferry_status ferry_dense_to_ragged(ferry_view values, ferry_view dense, ferry_vi
     admit_rest(&call, "dense", &dense, &values, &splits, &lengths, options);
     call.writes_in_part = 1;
     if (ferry_ready(&call))
-        convert(&call, FERRY_LOOP_unpad_rows,
-                &(operands){dense, without_dangling(values), as_item(ferry_in(no_fill, values.type, 1), &values)},
-                &splits, &lengths, options);
+        convert(&call, FERRY_LOOP_unpad_rows, &(operands){dense, values, ferry_in(no_fill, values.type, 1)}, &splits,
+                &lengths, options);
     return ferry_end(&call);
 }

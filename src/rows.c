@@ -8,7 +8,7 @@ static int64_t bytes_of_rows(const ferry_curve *curve)
     return ferry_divide_up(pairs, 2) * 2 * (int64_t)sizeof(ferry_pair);
 }
 
-ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, int64_t queries)
+ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *curve, int64_t queries)
 {
     ferry_rows_design design = {.bytes = bytes_of_rows(curve)};
     if (queries == 0)
@@ -23,12 +23,20 @@ ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, 
     return design;
 }
 
+static void fill(ferry_site *site, const ferry_rows_design *design, ferry_rows_job *job, const ferry_table_job *table)
+{
+    const int64_t values = (job->curve.knots.count + 2) * job->curve.columns;
+    const int64_t items = ferry_max(values, ferry_divide_up(job->buckets, FERRY_ENTRY_RUN));
+    job->rows = (ferry_pair *)table->lookup.rows;
+    job->entries_per_item = ferry_divide_up(job->buckets, items);
+    ferry_each(site, FERRY_LOOP_build_rows, items, job);
+    ferry_each(site, FERRY_LOOP_build_cells, design->cells, table);
+}
+
 void ferry_refill_rows(ferry_site *site, const ferry_rows_design *design, const ferry_curve *curve,
                        const ferry_table_job *table)
 {
-    const ferry_rows_job job = {*curve, (ferry_pair *)table->lookup.rows};
-    ferry_each(site, FERRY_LOOP_build_rows, (curve->knots.count + 2) * curve->columns, &job);
-    ferry_each(site, FERRY_LOOP_build_cells, design->cells, table);
+    fill(site, design, &(ferry_rows_job){.curve = *curve}, table);
 }
 
 ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *design, const ferry_curve *curve,
@@ -43,9 +51,11 @@ ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *de
                              .frequency = 1 / curve->period,
                              .cells = design->cells ? cells : NULL,
                              .fails = {curve->mode[0] == FERRY_FAIL, curve->mode[1] == FERRY_FAIL}};
-    if (design->index.buckets)
-        table.lookup.index = ferry_build_index(site, &design->index, cells + 2 * design->cells);
-    ferry_refill_rows(site, design, curve, &table);
+    ferry_rows_job job = {.curve = *curve, .buckets = design->index.buckets};
+    if (job.buckets)
+        job.index = ferry_begin_index(site, &design->index, cells + 2 * design->cells);
+    table.lookup.index = job.index.index;
+    fill(site, design, &job, &table);
     return table;
 }
 

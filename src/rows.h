@@ -11,8 +11,8 @@ typedef struct ferry_rows_design {
     int64_t cells, bytes;
 } ferry_rows_design;
 
-/* For that many queries; with 0, there is no index. */
-ferry_rows_design ferry_design_rows(ferry_site *site, const ferry_curve *curve, int64_t queries);
+/* For that many queries; with 0, there is no index. The knots have just been sampled. */
+ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *curve, int64_t queries);
 /* `memory` is at the site, and holds design->bytes. */
 ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *design, const ferry_curve *curve,
                                    void *memory);

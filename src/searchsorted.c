@@ -1,6 +1,5 @@
 /* The front door of ferry_searchsorted. */
 #include "indexer.h"
-#include "inspect.h"
 #include "kernels/search.h"
 
 enum { KEY_TYPES = FERRY_ONLY(FERRY_F32) | FERRY_ONLY(FERRY_F64) | FERRY_INDICES, MOST_BUCKETS_PER_KNOT = 16 };
@@ -11,12 +10,18 @@ static void search(ferry_call *call, const ferry_view *out, const ferry_view *x,
     const int integers = ferry_is_in(x->type, FERRY_INDICES) && ferry_is_in(knots->type, FERRY_INDICES);
     ferry_search_job job = {.knots = ferry_knots_of(knots, 0), .side = side};
     ferry_loop_id loop = integers ? FERRY_LOOP_bisect_integers : FERRY_LOOP_bisect_reals;
-    if (ferry_index_pays(call->device, job.knots.count, ferry_count(x))) {
+    const int pays = ferry_index_pays(call->device, job.knots.count, ferry_count(x));
+    ferry_require_ascending(call, "knots", knots, pays);
+    if (!ferry_is_ok(call))
+        return;
+    if (pays) {
         const ferry_index_design design =
             ferry_design_index(&call->site, &job.knots, ferry_count(x), MOST_BUCKETS_PER_KNOT);
         void *memory = ferry_try_scratch(call, design.bytes, call->device);
         if (memory) {
-            job.index = ferry_build_index(&call->site, &design, memory);
+            const ferry_index_job entries = ferry_begin_index(&call->site, &design, memory);
+            ferry_each(&call->site, FERRY_LOOP_build_entries, design.buckets, &entries);
+            job.index = entries.index;
             loop = integers ? FERRY_LOOP_search_integers : FERRY_LOOP_search_reals;
         }
     }
@@ -46,10 +51,7 @@ ferry_status ferry_searchsorted(ferry_view out, ferry_view x, ferry_view knots, 
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "out is i32, which cannot count %" PRId64 " knots", knots.shape[0]);
     if (side != FERRY_LEFT && side != FERRY_RIGHT)
         ferry_reject(&call, FERRY_BAD_ARGUMENT, "side is %d, but needs to be FERRY_LEFT or FERRY_RIGHT", (int)side);
-    if (ferry_ready(&call) && !search_in_one_launch(&call, &out, &x, &knots, side)) {
-        ferry_require_ascending(&call, "knots", &knots);
-        if (ferry_is_ok(&call))
-            search(&call, &out, &x, &knots, side);
-    }
+    if (ferry_ready(&call) && !search_in_one_launch(&call, &out, &x, &knots, side))
+        search(&call, &out, &x, &knots, side);
     return ferry_end(&call);
 }

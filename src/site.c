@@ -1,6 +1,5 @@
 #include "site.h"
 
-#include "host/host.h"
 #include "offload/runtime.h"
 
 /* The device's copy holds the report and the room, and the host's the mailbox. */
@@ -25,15 +24,9 @@ static void clear_report(ferry_site *site)
     transfer_report(site, site->channel.report, site->channel.device, &clear, FERRY_HOST);
 }
 
-int ferry_open_site(ferry_site *site, int device)
+int ferry_open_device_site(ferry_site *site)
 {
-    site->channel = (ferry_channel){.device = device, .report = &site->host_report};
-    if (device == FERRY_HOST) {
-        site->loops = ferry_host_loops();
-        site->mailbox = &site->host_mailbox;
-        clear_report(site);
-        return 1;
-    }
+    const int device = site->channel.device;
     site->ends = ferry_borrow(sizeof(both_ends), device, FERRY_TWINNED);
     if (!site->ends.memory)
         return 0;
@@ -48,10 +41,8 @@ int ferry_open_site(ferry_site *site, int device)
 }
 
 /* The ends go back with a clear report, so that the next call need not transfer one. */
-void ferry_close_site(ferry_site *site)
+void ferry_close_device_site(ferry_site *site)
 {
-    if (site->channel.device == FERRY_HOST)
-        return;
     if (site->channel.failed || site->mailbox->raised)
         ferry_throw_away(site->ends);
     else

@@ -2,7 +2,7 @@
 #ifndef FERRY_SITE_H
 #define FERRY_SITE_H
 
-#include "loops.h"
+#include "host/host.h"
 #include "scratch.h"
 
 enum { FERRY_MAILBOX_VALUES = 128 };
@@ -22,9 +22,27 @@ typedef struct ferry_site {
     ferry_mailbox host_mailbox;
 } ferry_site;
 
+int ferry_open_device_site(ferry_site *site);
+void ferry_close_device_site(ferry_site *site);
+
 /* Returns 0 if there is no memory. An open site must stay at its address. */
-int ferry_open_site(ferry_site *site, int device);
-void ferry_close_site(ferry_site *site);
+static inline int ferry_open_site(ferry_site *site, int device)
+{
+    site->channel = (ferry_channel){.device = device, .report = &site->host_report};
+    if (device != FERRY_HOST)
+        return ferry_open_device_site(site);
+    site->loops = ferry_host_loops();
+    site->mailbox = &site->host_mailbox;
+    site->host_mailbox.raised = 0;
+    site->host_report = (ferry_report){FERRY_NOTHING, &site->host_mailbox.raised};
+    return 1;
+}
+
+static inline void ferry_close_site(ferry_site *site)
+{
+    if (site->channel.device != FERRY_HOST)
+        ferry_close_device_site(site);
+}
 
 static inline void ferry_run(ferry_site *site, ferry_loop_id loop, const ferry_plan *plan, const void *job)
 {

@@ -29,9 +29,9 @@ ferry_status ferry_longest_row(int64_t *length, ferry_view splits)
     if (ferry_ready(&call) && splits.shape[0] == 1)
         ferry_require_integers_within(&call, "splits", &splits, 0, INT64_MAX);
     if (ferry_is_ok(&call)) {
-        ferry_view ends[2];
+        const int64_t rows = splits.shape[0] - 1;
+        const ferry_view ends[] = {ferry_slice(splits, 0, 0, rows, 1), ferry_slice(splits, 0, 1, rows + 1, 1)};
         uint64_t longest;
-        ferry_neighbours(&splits, ends);
         const int64_t row = ferry_find(&call.site, FERRY_LOOP_find_longest_row, &ends[0], &ends[1], NULL, &longest);
         if (longest > INT64_MAX)
             ferry_reject_row(&call, &splits, row, INT64_MAX);

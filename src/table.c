@@ -5,13 +5,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_COLUMNS = 1 << 20 };
+enum { MOST_COLUMNS = 1 << 20, LINE = 64, MOST_SPARE_LINES = 2048 };
 
 struct ferry_table {
     int device, descending;
-    int64_t shape[2];         /* of the values as given: knots, columns */
-    ferry_curve curve;        /* with the table's own knots, and no values */
-    ferry_rows_design design; /* its memory starts at job.lookup.rows */
+    int64_t shape[2];  /* of the values as given: knots, columns */
+    ferry_curve curve; /* with the table's own knots, and no values */
+    ferry_rows_design design;
+    void *block; /* holds the rows, the index and the knots */
     ferry_table_job job;
 };
 
@@ -34,12 +35,17 @@ static void build(ferry_call *call, ferry_table *table)
     ferry_curve *curve = &table->curve;
     table->design = ferry_design_rows(&call->site, curve, INT64_MAX);
     const int64_t knot_width = curve->order ? (int64_t)sizeof *curve->order : ferry_width(curve->knots.type);
-    const size_t bytes = (size_t)(table->design.bytes + curve->knots.count * knot_width);
-    char *memory = ferry_allocate(bytes, table->device);
-    if (!memory) {
+    const int64_t needed = table->design.bytes + curve->knots.count * knot_width;
+    const int64_t spare_lines = ferry_min(needed / 16 / LINE, MOST_SPARE_LINES);
+    const size_t bytes = (size_t)(needed + spare_lines * LINE);
+    table->block = ferry_allocate(bytes, table->device);
+    if (!table->block) {
         call->status = ferry_fail_to_allocate(call->function, bytes, table->device);
         return;
     }
+    /* Large blocks are aligned alike, so one x in many similar tables would fall in one set of each cache. */
+    const int64_t scrambled = (int64_t)((uintptr_t)table->block * UINT64_C(0x9E3779B97F4A7C15) >> 40);
+    char *memory = (char *)table->block + scrambled % (spare_lines + 1) * LINE;
     table->job = ferry_prepare_rows(&call->site, &table->design, curve, memory);
     keep_knots(call, curve, memory + table->design.bytes);
     curve->values = NULL;
@@ -78,7 +84,7 @@ ferry_status ferry_table_create(ferry_table **table, ferry_view knots, ferry_vie
                      ferry_list_text(made->shape, 2).text, FERRY_MOST_INDEXED_KNOTS, MOST_COLUMNS);
     ferry_curve_set_options(&call, &made->curve, options);
     if (ferry_ready(&call)) {
-        made->descending = ferry_curve_set_knots(&call, &made->curve, "knots", &knots, options);
+        made->descending = ferry_curve_set_knots(&call, &made->curve, "knots", &knots, options, 1);
         ferry_curve_set_values(&made->curve, &values, made->descending);
     }
     if (ferry_is_ok(&call))
@@ -93,7 +99,7 @@ ferry_status ferry_table_create(ferry_table **table, ferry_view knots, ferry_vie
 void ferry_table_destroy(ferry_table *table)
 {
     if (table)
-        ferry_free((void *)table->job.lookup.rows, table->device);
+        ferry_free(table->block, table->device);
     free(table);
 }
 

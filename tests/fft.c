@@ -122,11 +122,17 @@ Test(fft, padded_rows_of_every_length_and_alignment)
 
 Test(fft, padded_rows_that_outgrow_the_cache)
 {
-    const int64_t n = 257, shape[] = {STREAMED_BYTES / 16 / n + 1, n};
+    static const struct {
+        ferry_dtype out, in;
+        int64_t length;
+    } cases[] = {{FERRY_C128, FERRY_C128, 257}, {FERRY_C64, FERRY_C64, 35}, {FERRY_F64, FERRY_C128, 100001}};
     rng r = {3};
-    const array in = array_strided(FERRY_HOST, FERRY_C128, 2, shape, SHAPE(n, 1), 0);
-    check_scale(array_strided(FERRY_HOST, FERRY_C128, 2, shape, SHAPE(n + 2, 1), 1), scrambled(&r, in), 49,
-                FERRY_CONJUGATE, 1);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const int64_t n = cases[i].length, shape[] = {STREAMED_BYTES / ferry_width(cases[i].out) / n + 1, n};
+        const array in = array_strided(FERRY_HOST, cases[i].in, 2, shape, SHAPE(n, 1), 0);
+        check_scale(array_strided(FERRY_HOST, cases[i].out, 2, shape, SHAPE(n + 2, 1), 1), scrambled(&r, in), 49,
+                    FERRY_CONJUGATE, cases[i].out == FERRY_C128);
+    }
 }
 
 Test(fft, normalising_divides_as_numpy_does)

@@ -8,6 +8,7 @@
 
 #ifdef __GNUC__
 #define FERRY_INLINE static inline __attribute__((always_inline))
+#define FERRY_APART static __attribute__((noinline, unused)) /* a rare path, which would slow its callers */
 #define FERRY_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define FERRY_ASSUME_ALIGNED(pointer, bytes) __builtin_assume_aligned(pointer, bytes)
 #define FERRY_RARELY(condition) __builtin_expect(!!(condition), 0)
@@ -17,6 +18,7 @@
 #define FERRY_COPY_BYTES __builtin_memcpy /* device code has no C library */
 #else
 #define FERRY_INLINE static inline
+#define FERRY_APART static inline
 #define FERRY_ALIGNED(bytes)
 #define FERRY_ASSUME_ALIGNED(pointer, bytes) (pointer)
 #define FERRY_RARELY(condition) (condition)
@@ -26,11 +28,12 @@
 #define FERRY_COPY_BYTES memcpy
 #endif
 
-/* A GPU hides latency with its threads. */
 #if defined(__NVPTX__) || defined(__AMDGCN__) || defined(__SPIR__)
-#define FERRY_PREFETCH_PAYS 0
+#define FERRY_PREFETCH_PAYS 0 /* a GPU hides latency with its threads */
+typedef int32_t ferry_short;
 #else
 #define FERRY_PREFETCH_PAYS 1
+typedef int16_t ferry_short; /* the fastest integer for 16 bits: a vector holds twice as many */
 #endif
 
 #ifdef __clang__
@@ -55,6 +58,19 @@ FERRY_INLINE int ferry_lowest_bit(unsigned word)
     while (!(word >> bit & 1))
         bit++;
     return bit;
+#endif
+}
+
+/* Of a number that is not negative. */
+FERRY_INLINE int ferry_bit_length(int64_t n)
+{
+#ifdef __GNUC__
+    return 63 - __builtin_clzll((unsigned long long)n << 1 | 1);
+#else
+    int bits = 0;
+    while (n >> bits)
+        bits++;
+    return bits;
 #endif
 }
 

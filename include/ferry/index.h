@@ -16,10 +16,9 @@
 /* Linear in t = (x - origin) * scale while |t| < 1, and logarithmic beyond. */
 typedef struct ferry_ruler {
     double origin, scale;
-    double low, high; /* the limits of t */
-    uint32_t zero;    /* the key at t = 0 */
+    uint32_t low, high; /* the limits of t, as the upper halves of doubles: a GPU then fetches a ruler in one sector */
+    uint32_t zero;      /* the key at t = 0 */
     uint32_t shift;
-    uint64_t padding; /* to a multiple of 16 bytes, which a GPU loads at once */
 } ferry_ruler;
 
 typedef struct ferry_index {
@@ -41,24 +40,31 @@ typedef struct ferry_span {
 #pragma omp declare target
 #endif
 
+FERRY_INLINE double ferry_lengthen(uint32_t upper_half) { return ferry_from_bits((uint64_t)upper_half << 32); }
+
 /* NaN measures as high as anything does. */
 FERRY_INLINE uint32_t ferry_measure(const ferry_ruler *ruler, double x)
 {
+    const double low = ferry_lengthen(ruler->low), high = ferry_lengthen(ruler->high);
     double t = (x - ruler->origin) * ruler->scale;
-    t = t < ruler->high ? t : ruler->high;
-    t = t > ruler->low ? t : ruler->low;
+    t = t < high ? t : high;
+    t = t > low ? t : low;
     const uint64_t distance = (ferry_bits(fabs(t) + 1.0) - ferry_bits(1.0)) >> ruler->shift;
     return ruler->zero + (uint32_t)(t < 0 ? 0 - distance : distance);
 }
 
+/* From what the index's own ruler measures. */
+FERRY_INLINE uint32_t ferry_refine(const ferry_index *index, uint32_t measure, double x)
+{
+    /* Always or never, but asked of each query it keeps a GPU from loading many rulers at once. */
+    if (measure >= index->zone_count)
+        return measure;
+    return ferry_measure((const ferry_ruler *)FERRY_ASSUME_ALIGNED(&index->zones[measure], 16), x);
+}
+
 FERRY_INLINE uint32_t ferry_key(const ferry_index *index, double x)
 {
-    const uint32_t key = ferry_measure(&index->ruler, x);
-    if (key >=
-        index
-            ->zone_count) /* always or never, but asked of each query it keeps a GPU from loading many rulers at once */
-        return key;
-    return ferry_measure((const ferry_ruler *)FERRY_ASSUME_ALIGNED(&index->zones[key], 16), x);
+    return ferry_refine(index, ferry_measure(&index->ruler, x), x);
 }
 
 FERRY_INLINE uint32_t ferry_low_mask(const ferry_index *index) { return (UINT32_C(1) << index->low_bits) - 1; }

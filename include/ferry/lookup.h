@@ -4,7 +4,7 @@
  *     ferry_table_lookup(&lookup, table);
  *     ...                                                  on the table's device:
  *     const ferry_location at = ferry_locate(&lookup, x);
- *     sum += ferry_evaluate(&lookup, at, column);
+ *     sum += ferry_evaluate(&lookup, at, column);          or ferry_evaluate_columns
  *
  * The results have the bits of ferry_interp whether or not your compiler fuses multiply-adds. They run in your
  * floating-point mode, so flush-to-zero and -ffast-math can change them. A FERRY_FAIL edge gives NaN.
@@ -80,10 +80,15 @@ FERRY_INLINE ferry_location ferry_location_in(const ferry_lookup *lookup, int64_
     return at;
 }
 
+/* Private. */
+FERRY_INLINE double ferry_reduce(const ferry_lookup *lookup, double x)
+{
+    return lookup->period != 0 ? ferry_wrap(x, lookup->period) : x;
+}
+
 FERRY_INLINE ferry_location ferry_locate(const ferry_lookup *lookup, double x)
 {
-    if (lookup->period != 0)
-        x = ferry_wrap(x, lookup->period);
+    x = ferry_reduce(lookup, x);
     const uint32_t key = ferry_key(&lookup->index, x), probe = ferry_probe(&lookup->index, key);
     int32_t interval = ferry_sure_interval(lookup, probe);
     if (FERRY_RARELY(!ferry_probe_is_sure(&lookup->index, probe)))
@@ -91,18 +96,41 @@ FERRY_INLINE ferry_location ferry_locate(const ferry_lookup *lookup, double x)
     return ferry_location_in(lookup, interval, x);
 }
 
-/* Starts to fetch what a lookup at x will read, and does not wait for it. Where tables outgrow a CPU's cache, call it
- * for a batch of lookups before making them, so that their misses overlap. It does nothing on a GPU. */
-FERRY_INLINE void ferry_prefetch(const ferry_lookup *lookup, double x)
+/* Starts to fetch what lookups at x will read in `count` tables: lookups[which[i]], or lookups[i] if `which` is NULL.
+ * Where tables outgrow a CPU's cache, call it before each 16 or 32 lookups, so that their misses overlap. It does
+ * nothing on a GPU. */
+FERRY_INLINE void ferry_prefetch_tables(const ferry_lookup *lookups, const int *which, int count, double x)
 {
-    if (!FERRY_PREFETCH_PAYS)
-        return;
-    const uint32_t key = ferry_key(&lookup->index, lookup->period != 0 ? ferry_wrap(x, lookup->period) : x);
-    const ferry_pair *row = ferry_lookup_row(lookup, ferry_sure_interval(lookup, ferry_probe(&lookup->index, key)));
-    for (int32_t pair = 0; pair < lookup->columns; pair += 4) /* four to a cache line */
-        FERRY_PREFETCH(row + pair);
-    FERRY_PREFETCH(row + lookup->columns);
+    enum { BATCH = 32, PAIRS_IN_LINE = 4 };
+    for (int done = 0; FERRY_PREFETCH_PAYS && done < count; done += BATCH) {
+        const int batch = count - done < BATCH ? count - done : BATCH;
+        const ferry_lookup *chosen[BATCH];
+        double reduced[BATCH];
+        uint32_t keys[BATCH];
+        for (int i = 0; i < batch; i++) {
+            chosen[i] = &lookups[which ? which[done + i] : done + i];
+            reduced[i] = ferry_reduce(chosen[i], x);
+            keys[i] = ferry_measure(&chosen[i]->index.ruler, reduced[i]);
+            if (chosen[i]->index.zone_count)
+                FERRY_PREFETCH(&chosen[i]->index.zones[keys[i]]);
+        }
+        for (int i = 0; i < batch; i++) {
+            keys[i] = ferry_refine(&chosen[i]->index, keys[i], reduced[i]);
+            FERRY_PREFETCH(&chosen[i]->index.entries[keys[i] >> chosen[i]->index.low_bits]);
+        }
+        for (int i = 0; i < batch; i++) {
+            const int32_t interval = ferry_sure_interval(chosen[i], ferry_probe(&chosen[i]->index, keys[i]));
+            const ferry_pair *row = ferry_lookup_row(chosen[i], interval);
+            FERRY_NO_UNROLL
+            for (int32_t pair = 0; pair < chosen[i]->columns; pair += PAIRS_IN_LINE)
+                FERRY_PREFETCH(row + pair);
+            FERRY_PREFETCH(row + chosen[i]->columns);
+        }
+    }
 }
+
+/* The same for one table. */
+FERRY_INLINE void ferry_prefetch(const ferry_lookup *lookup, double x) { ferry_prefetch_tables(lookup, NULL, 1, x); }
 
 /* Private: ferry_evaluate without the stored slope, for the cases that it cannot serve. */
 FERRY_INLINE double ferry_evaluate_by_rules(const ferry_lookup *lookup, ferry_location at, int64_t column)
@@ -131,6 +159,28 @@ FERRY_INLINE double ferry_evaluate(const ferry_lookup *lookup, ferry_location at
 {
     const double f = ferry_on_line(ferry_lookup_row(lookup, at.interval) + 1 + column, at.offset, lookup->zero);
     return FERRY_RARELY(ferry_is_nan(f)) ? ferry_evaluate_by_rules(lookup, at, column) : f;
+}
+
+/* Private. */
+FERRY_APART double ferry_evaluate_apart(const ferry_lookup *lookup, int64_t interval, double x, int64_t column)
+{
+    return ferry_evaluate(lookup, ferry_location_in(lookup, interval, x), column);
+}
+
+/* ferry_evaluate for `count` columns from `first` on, into values[0], ... It is faster, since it loads them together.
+ */
+FERRY_INLINE void ferry_evaluate_columns(double *values, const ferry_lookup *lookup, ferry_location at, int64_t first,
+                                         int64_t count)
+{
+    const ferry_pair *lines = ferry_lookup_row(lookup, at.interval) + 1 + first;
+    double sum = 0; /* NaN if any is */
+    for (int64_t i = 0; i < count; i++) {
+        values[i] = ferry_unfused(lines[i].second, at.offset, lines[i].first, lookup->zero);
+        sum += values[i];
+    }
+    if (FERRY_RARELY(ferry_is_nan(sum) | (at.offset == 0)))
+        for (int64_t i = 0; i < count; i++)
+            values[i] = ferry_evaluate_apart(lookup, at.interval, at.x, first + i);
 }
 
 /* The weight of knot interval + 1 against knot interval, for values that you keep yourself: 0 on a knot, and towards 1

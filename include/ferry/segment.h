@@ -47,16 +47,25 @@ FERRY_INLINE double ferry_blend_scaled(ferry_segment s, double x, uint64_t zero)
     return ferry_unfused(t < 0.5 ? t : t - 1, f1 - f0, t < 0.5 ? f0 : f1, zero) * (scale == 1 ? 1 : 2);
 }
 
+/* Whether the plain formula, which this applies, gives the value at x. It nearly always does. */
+FERRY_INLINE int ferry_blend_plainly(double *f, ferry_segment s, double x, int is_complex, uint64_t zero)
+{
+    *f = ferry_unfused(ferry_slope(s, is_complex), x - s.x0, s.f0, zero);
+    return (x != s.x0) & ferry_is_finite(*f + (s.x1 - s.x0));
+}
+
 /* The value at x, which is not NaN. */
 FERRY_INLINE double ferry_blend(ferry_segment s, double x, int is_complex, uint64_t zero)
 {
+    double f;
+    if (!FERRY_RARELY(!ferry_blend_plainly(&f, s, x, is_complex, zero)))
+        return f;
     if (x == s.x0 || s.x1 == s.x0)
         return s.f0;
     const double slope = ferry_slope(s, is_complex);
-    if (FERRY_RARELY(ferry_overflows(s, slope)))
+    if (ferry_overflows(s, slope))
         return ferry_blend_scaled(s, x, zero);
-    double f = ferry_unfused(slope, x - s.x0, s.f0, zero);
-    if (FERRY_RARELY(ferry_is_nan(f))) {
+    if (ferry_is_nan(f)) {
         f = ferry_unfused(slope, x - s.x1, s.f1, zero);
         if (ferry_is_nan(f) && s.f0 == s.f1)
             f = s.f0;

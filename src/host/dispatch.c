@@ -13,6 +13,7 @@ typedef struct instruction_set {
 extern ferry_loop *const ferry_baseline_loops[], *const ferry_avx2_loops[], *const ferry_avx512_loops[];
 
 static instruction_set chosen;
+static ferry_loop *const *chosen_loops; /* once set, spares each call the pthread_once */
 
 static void choose(void)
 {
@@ -44,5 +45,17 @@ static const instruction_set *choice(void)
     return &chosen;
 }
 
-ferry_loop *const *ferry_host_loops(void) { return choice()->loops; }
+ferry_loop *const *ferry_host_loops(void)
+{
+    ferry_loop *const *loops;
+#pragma omp atomic read
+    loops = chosen_loops;
+    if (FERRY_RARELY(!loops)) {
+        loops = choice()->loops;
+#pragma omp atomic write
+        chosen_loops = loops;
+    }
+    return loops;
+}
+
 const char *ferry_host_isa(void) { return choice()->name; }

@@ -35,9 +35,26 @@ typedef struct ferry_curve_job {
 typedef struct ferry_rows_job {
     ferry_curve curve;
     ferry_pair *rows;
+    ferry_index_job index; /* whose entries are built in the same launch */
+    int64_t buckets, entries_per_item;
 } ferry_rows_job;
 
 #pragma omp declare target
+
+FERRY_INLINE int ferry_is_plain_curve(const ferry_curve *curve)
+{
+    return curve->knots.type == FERRY_F64 && curve->part_type == FERRY_F64 && !curve->is_complex && !curve->order;
+}
+
+/* A copy of such a curve, of which the compiler knows it. */
+FERRY_INLINE ferry_curve ferry_as_plain_curve(const ferry_curve *given)
+{
+    ferry_curve curve = *given;
+    curve.knots.type = curve.part_type = FERRY_F64;
+    curve.is_complex = 0;
+    curve.order = NULL;
+    return curve;
+}
 
 FERRY_INLINE double ferry_curve_value(const ferry_curve *curve, int64_t knot, int64_t column)
 {
@@ -51,14 +68,19 @@ FERRY_INLINE ferry_edge_mode ferry_curve_mode(const ferry_curve *curve, int64_t 
     return interval < 0 ? curve->mode[0] : interval == curve->knots.count ? curve->mode[1] : FERRY_EXTRAPOLATE;
 }
 
+FERRY_INLINE ferry_segment ferry_segment_between(const ferry_curve *curve, int64_t near, int64_t far, int64_t column)
+{
+    return (ferry_segment){ferry_knot(&curve->knots, near), ferry_knot(&curve->knots, far),
+                           ferry_curve_value(curve, near, column), ferry_curve_value(curve, far, column)};
+}
+
 FERRY_INLINE ferry_segment ferry_curve_segment(const ferry_curve *curve, int64_t interval, int64_t column)
 {
     const int64_t last = curve->knots.count - 1, near = interval < 0 ? 0 : interval < last ? interval : last;
     const ferry_edge_mode mode = ferry_curve_mode(curve, interval);
     const int is_level = mode != FERRY_EXTRAPOLATE || interval == last || last == 0;
     const int64_t far = is_level ? near : near < last ? near + 1 : near - 1;
-    ferry_segment segment = {ferry_knot(&curve->knots, near), ferry_knot(&curve->knots, far),
-                             ferry_curve_value(curve, near, column), ferry_curve_value(curve, far, column)};
+    ferry_segment segment = ferry_segment_between(curve, near, far, column);
     /* Constant subscripts keep a device's copy of the curve in registers. */
     const double left = column & curve->is_complex ? curve->fill[0][1] : curve->fill[0][0];
     const double right = column & curve->is_complex ? curve->fill[1][1] : curve->fill[1][0];
@@ -71,12 +93,8 @@ FERRY_INLINE ferry_segment ferry_curve_segment(const ferry_curve *curve, int64_t
 FERRY_INLINE double ferry_curve_after(const ferry_curve_job *job, double x, int64_t count)
 {
     const ferry_curve *curve = &job->curve;
-    if (count > 0 && count < curve->knots.count) {
-        const ferry_segment inside = {ferry_knot(&curve->knots, count - 1), ferry_knot(&curve->knots, count),
-                                      ferry_curve_value(curve, count - 1, job->column),
-                                      ferry_curve_value(curve, count, job->column)};
-        return ferry_blend(inside, x, curve->is_complex, 0);
-    }
+    if (count > 0 && count < curve->knots.count)
+        return ferry_blend(ferry_segment_between(curve, count - 1, count, job->column), x, curve->is_complex, 0);
     if (x != x)
         return ferry_blend_nan(curve->is_complex, job->column);
     const int64_t interval = count - !(count == curve->knots.count && x > ferry_knot(&curve->knots, count - 1));
@@ -108,27 +126,43 @@ FERRY_INLINE double ferry_interp_curve_at(const ferry_curve_job *job, double x, 
 FERRY_INLINE double ferry_stored_slope(ferry_segment segment, int64_t interval, int is_complex)
 {
     const double slope = ferry_slope(segment, is_complex);
+    if (!FERRY_RARELY(!ferry_is_finite(slope + (segment.x1 - segment.x0))))
+        return slope;
     if (segment.x0 == segment.x1)
         return interval < 0 ? 0.0 : -0.0;
     return ferry_overflows(segment, slope) ? FERRY_NAN : slope;
 }
 
-/* An item is one column of one row. */
-FERRY_INLINE void ferry_build_rows(const ferry_rows_job *job, int64_t begin, int64_t end)
+/* Numbers the values of all rows one after the other. */
+FERRY_INLINE void ferry_fill_rows(ferry_pair *rows, const ferry_curve *curve, int64_t begin, int64_t end)
 {
-    const int64_t columns = job->curve.columns;
+    const int64_t columns = curve->columns, knots = curve->knots.count;
     int64_t row = begin / columns, column = begin % columns;
-    for (int64_t item = begin; item < end; item++) {
-        const ferry_segment segment = ferry_curve_segment(&job->curve, row - 1, column);
-        ferry_pair *pairs = job->rows + row * (columns + 1);
-        if (column == 0)
-            pairs[0] = (ferry_pair){segment.x0, segment.x1};
-        pairs[1 + column] = (ferry_pair){segment.f0, ferry_stored_slope(segment, row - 1, job->curve.is_complex)};
+    for (int64_t item = begin; item < end && row < knots + 2; item++) {
+        const ferry_segment segment = FERRY_RARELY(row == 0 || row >= knots)
+                                          ? ferry_curve_segment(curve, row - 1, column)
+                                          : ferry_segment_between(curve, row - 1, row, column);
+        ferry_pair *pairs = rows + row * (columns + 1);
+        pairs[1 + column] = (ferry_pair){segment.f0, ferry_stored_slope(segment, row - 1, curve->is_complex)};
         if (++column == columns) {
+            pairs[0] = (ferry_pair){segment.x0, segment.x1};
             column = 0;
             row++;
         }
     }
+}
+
+/* An item is one value of one row, and a few entries, as far as either go. */
+FERRY_INLINE void ferry_build_rows(const ferry_rows_job *job, int64_t begin, int64_t end)
+{
+    const int64_t first_entry = begin * job->entries_per_item, end_entry = end * job->entries_per_item;
+    const ferry_curve plain = ferry_as_plain_curve(&job->curve);
+    if (first_entry < job->buckets)
+        ferry_build_entries(&job->index, first_entry, end_entry < job->buckets ? end_entry : job->buckets);
+    if (ferry_is_plain_curve(&job->curve))
+        ferry_fill_rows(job->rows, &plain, begin, end);
+    else
+        ferry_fill_rows(job->rows, &job->curve, begin, end);
 }
 
 #pragma omp end declare target

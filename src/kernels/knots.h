@@ -15,12 +15,23 @@ typedef struct ferry_knots {
     ferry_dtype type;
 } ferry_knots;
 
-enum { FERRY_SAMPLES = 64, FERRY_SAMPLE_GAPS = 4 };
+/* Runs a statement with a copy of the knots called `name`, whose type and step are constants if they are common ones.
+ */
+#define FERRY_WITH_KNOTS(name, given, statement)                                                 \
+    do {                                                                                         \
+        if ((given)->type == FERRY_F64 && (given)->step == sizeof(double)) {                     \
+            const ferry_knots name = {(given)->data, sizeof(double), (given)->count, FERRY_F64}; \
+            statement;                                                                           \
+        } else if ((given)->type == FERRY_F32 && (given)->step == sizeof(float)) {               \
+            const ferry_knots name = {(given)->data, sizeof(float), (given)->count, FERRY_F32};  \
+            statement;                                                                           \
+        } else {                                                                                 \
+            const ferry_knots name = *(given);                                                   \
+            statement;                                                                           \
+        }                                                                                        \
+    } while (0)
 
-typedef struct ferry_sample_job {
-    ferry_knots knots;
-    double *ends; /* two for each sample */
-} ferry_sample_job;
+enum { FERRY_ENTRY_RUN = 8 }; /* so many entries repay the search that starts a run of them */
 
 typedef struct ferry_index_job {
     ferry_knots knots;
@@ -35,28 +46,22 @@ FERRY_INLINE double ferry_knot(const ferry_knots *knots, int64_t i)
     return ferry_load_real(knots->data + i * knots->step, knots->type);
 }
 
-/* Samples are short runs of knots, spread from the first knot to the last. */
-FERRY_INLINE void ferry_sample_knots(const ferry_sample_job *job, int64_t begin, int64_t end)
-{
-    const int64_t last = job->knots.count - 1, gaps = last < FERRY_SAMPLE_GAPS ? last : FERRY_SAMPLE_GAPS;
-    for (int64_t sample = begin; sample < end; sample++) {
-        const int64_t first = sample * (last - gaps) / (FERRY_SAMPLES - 1);
-        job->ends[2 * sample] = ferry_knot(&job->knots, first);
-        job->ends[2 * sample + 1] = ferry_knot(&job->knots, first + gaps);
-    }
-}
-
 /* NaN goes to the top. */
 FERRY_INLINE double ferry_clamp(double x, double low, double high) { return x < low ? low : x < high ? x : high; }
+
+/* Rounds towards zero. */
+FERRY_INLINE uint32_t ferry_shorten(double x) { return (uint32_t)(ferry_bits(x) >> 32); }
 
 /* Spreads the keys from `first` to `first + keys` evenly over low to high, but for a margin on each side that keeps
  * outside queries away from the end knots. */
 FERRY_INLINE ferry_ruler ferry_linear_ruler(double low, double high, uint32_t first, uint32_t keys, uint32_t margin)
 {
-    const double key = 0x1p-32, inside = (keys - 2 * margin) * key;
+    const double key = 0x1p-32;
+    const uint32_t top = ferry_shorten((keys - margin) * key);
+    const double inside = ferry_lengthen(top) - margin * key;
     const double origin = ferry_clamp(low, -DBL_MAX, DBL_MAX), half_range = high / 2 - origin / 2;
     const double scale = ferry_clamp(inside / 2 / half_range, DBL_MIN, DBL_MAX);
-    const ferry_ruler ruler = {origin, scale, -(margin * key), inside + margin * key, first + margin, 52 - 32, 0};
+    const ferry_ruler ruler = {origin, scale, ferry_shorten(-(margin * key)), top, first + margin, 52 - 32};
     return ruler;
 }
 
@@ -64,7 +69,9 @@ FERRY_INLINE ferry_ruler ferry_linear_ruler(double low, double high, uint32_t fi
 FERRY_INLINE ferry_ruler ferry_logarithmic_ruler(double origin, double scale, double low, double high, uint32_t first,
                                                  uint32_t keys)
 {
-    ferry_ruler ruler = {origin, scale, low, high, 0, 0, 0};
+    ferry_ruler ruler = {origin, scale, ferry_shorten(low), ferry_shorten(high), 0, 0};
+    low = ferry_lengthen(ruler.low);
+    high = ferry_lengthen(ruler.high);
     const int64_t one = (int64_t)ferry_bits(1.0);
     const int64_t bottom = ((int64_t)ferry_bits(fabs(low) + 1) - one) * (low < 0 ? -1 : 1);
     const int64_t top = ((int64_t)ferry_bits(fabs(high) + 1) - one) * (high < 0 ? -1 : 1);
@@ -143,10 +150,15 @@ FERRY_INLINE void ferry_build_entries(const ferry_index_job *job, int64_t begin,
     uint32_t *entries = (uint32_t *)index->entries;
     for (int64_t bucket = begin; bucket < end; bucket++) {
         uint32_t entry = (uint32_t)knot << shift;
-        const int64_t occupied = key >> shift < end ? key >> shift : end;
+        const int64_t first = bucket, occupied = key >> shift < end ? key >> shift : end;
+        /* Writing too many, which the next knots mend, spares a CPU a branch that it cannot foresee. */
+        for (; bucket + 2 * FERRY_ENTRY_RUN <= end && bucket <= occupied; bucket += 2 * FERRY_ENTRY_RUN)
+            for (int i = 0; i < 2 * FERRY_ENTRY_RUN; i++)
+                entries[bucket + i] = entry;
         FERRY_NO_UNROLL
         for (; bucket < occupied; bucket++)
             entries[bucket] = entry;
+        bucket = occupied > first ? occupied : first;
         if (bucket == end)
             break;
         const uint32_t next_bucket = (uint32_t)(bucket + 1) << shift;

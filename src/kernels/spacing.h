@@ -21,15 +21,20 @@ FERRY_INLINE uint16_t ferry_spacing_bf16(uint16_t bits)
     return x != x ? bits : (uint16_t)(ferry_float_bits(next - x) >> 16);
 }
 
-/* Towards +inf, so a negative number takes the spacing of the magnitude just below its own. Moved up by 13 bits, an
- * f16 pattern is the float 2^112 times smaller, subnormals included. */
+/* Towards +inf, so a negative number takes the spacing of the magnitude just below its own. */
 FERRY_INLINE uint16_t ferry_spacing_f16(uint16_t bits)
 {
-    const uint32_t magnitude = bits & 0x7FFFU, below = (magnitude - (bits > 0x8000)) << 13;
-    const uint32_t gap =
-        ferry_float_bits(ferry_float_from_bits(below + (1 << 13)) - ferry_float_from_bits(below)) >> 13;
-    const uint32_t finite = bits == FERRY_F16_INFINITY - 1 ? FERRY_F16_INFINITY : gap;
-    return (uint16_t)(magnitude < FERRY_F16_INFINITY ? finite : magnitude == FERRY_F16_INFINITY ? 0x7E00 : bits);
+    const ferry_short magnitude = (ferry_short)(bits & 0x7FFF);
+    const ferry_short excess = (ferry_short)(magnitude - (bits >> 15) - 0x400);   /* over the least normal number */
+    const ferry_short doublings = (ferry_short)((excess > 0 ? excess : 0) >> 10); /* of the least gap */
+    const ferry_short shift = (ferry_short)(doublings < 10 ? doublings : 10);
+    const uint16_t gap = (uint16_t)((ferry_short)(doublings - shift + 1) << shift);
+    if (FERRY_RARELY(magnitude >= FERRY_F16_INFINITY - 1))
+        return magnitude > FERRY_F16_INFINITY    ? bits
+               : magnitude == FERRY_F16_INFINITY ? 0x7E00
+               : bits == magnitude               ? FERRY_F16_INFINITY
+                                                 : gap;
+    return gap;
 }
 
 #define STEPS_WIDTH 16

@@ -1,11 +1,12 @@
 /* The steps that prepare an index and a table. */
 #include "kernels/curve.h"
+#include "kernels/survey.h"
 #include "kernels/table.h"
 #include "skeleton.h"
 
-#define EACH_NAME sample_knots
-#define EACH_JOB ferry_sample_job
-#define EACH_NANOSECONDS 2
+#define EACH_NAME survey_knots
+#define EACH_JOB ferry_survey_job
+#define EACH_NANOSECONDS 0.4
 #include "each.inc"
 
 #define EACH_NAME build_zones
@@ -16,12 +17,12 @@
 #define EACH_NAME build_entries
 #define EACH_JOB ferry_index_job
 #define EACH_NANOSECONDS 3
-#define EACH_RUN 8
+#define EACH_RUN FERRY_ENTRY_RUN
 #include "each.inc"
 
 #define EACH_NAME build_rows
 #define EACH_JOB ferry_rows_job
-#define EACH_NANOSECONDS 5
+#define EACH_NANOSECONDS 15
 #include "each.inc"
 
 #define EACH_NAME build_cells

@@ -15,18 +15,3 @@
 #define MAP_FINDS
 #define MAP_APPLY(job, a, b) (((a) < (job)->low) | ((a) > (job)->high))
 #include "map.inc"
-
-#define MAP find_real_fall, uint64_t, double
-#define MAP_SECOND double
-#define MAP_JOB int
-#define MAP_WIDENS
-#define MAP_FINDS
-#define MAP_APPLY(nan_sorts_last, a, b) ferry_falls(a, b, *(nan_sorts_last))
-#include "map.inc"
-
-#define MAP find_integer_fall, uint64_t, int64_t
-#define MAP_SECOND int64_t
-#define MAP_WIDENS
-#define MAP_FINDS
-#define MAP_APPLY(job, a, b) ((a) > (b))
-#include "map.inc"

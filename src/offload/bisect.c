@@ -1,6 +1,6 @@
 /* Searching and interpolating with no index on a device. */
 #include "kernels/curve.h"
-#include "kernels/tests.h"
+#include "kernels/survey.h"
 #include "skeleton.h"
 
 /* See ferry_checks_in_passing. */
@@ -8,7 +8,7 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
 {
     int falls = 0;
     for (int64_t i = lane; report && i + 1 < knots->count; i += lanes)
-        falls |= ferry_falls(ferry_knot(knots, i), ferry_knot(knots, i + 1), 0);
+        falls |= ferry_has_doubtful_gap(knots, 0, i, i + 1);
     if (falls)
         ferry_raise(report, 0);
 }

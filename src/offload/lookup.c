@@ -5,6 +5,16 @@
 
 enum { MOST_QUERIES = 16 }; /* that a lane has */
 
+/* Loads 32 aligned bytes. If every lane began with the first half, they would use only half of the cache's banks. */
+FERRY_INLINE void load_halves(void *to, const void *from)
+{
+    const int is_odd = omp_get_thread_num() & 1;
+    const ferry_16_bytes first = ((const ferry_16_bytes *)from)[is_odd],
+                         second = ((const ferry_16_bytes *)from)[!is_odd];
+    const ferry_16_bytes halves[2] = {is_odd ? second : first, is_odd ? first : second};
+    FERRY_COPY_BYTES(to, halves, sizeof halves);
+}
+
 FERRY_INLINE void find_keys(const ferry_index *index, int count, const double *x, uint32_t *keys)
 {
     FOR_EACH_TOOTH (i, ~0U, count)
@@ -55,8 +65,9 @@ FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, doub
     }
     FOR_EACH_TOOTH (i, ~0U, count) {
         const uint32_t probe = ferry_probe(&lookup->index, keys[i]);
-        const int serves = ferry_row_serves(
-            ferry_nth_row(lookup->rows, (uint32_t)ferry_sure_interval(lookup, probe) + 1), x[i], &f[i]);
+        ferry_pair row[2];
+        load_halves(row, ferry_nth_row(lookup->rows, (uint32_t)ferry_sure_interval(lookup, probe) + 1));
+        const int serves = ferry_row_serves(row, x[i], &f[i]);
         left |= (unsigned)!(serves | (ferry_probe_is_sure(&lookup->index, probe) & (f[i] == f[i]))) << i;
     }
     return left;
@@ -68,9 +79,9 @@ FERRY_INLINE unsigned interp_at_quickly(const ferry_table_job *job, int count, c
     unsigned left = 0;
     FOR_EACH_TOOTH (i, ~0U, count) {
         const int is_row = (uint64_t)below[i] <= (uint64_t)job->lookup.knots;
-        left |= (unsigned)!(is_row & ferry_row_serves(ferry_nth_row(job->lookup.rows, is_row ? (uint32_t)below[i] : 0),
-                                                      x[i], &f[i]))
-                << i;
+        ferry_pair row[2];
+        load_halves(row, ferry_nth_row(job->lookup.rows, is_row ? (uint32_t)below[i] : 0));
+        left |= (unsigned)!(is_row & ferry_row_serves(row, x[i], &f[i])) << i;
     }
     return left;
 }

@@ -19,10 +19,13 @@ static double expected[QUERIES * RESULTS], got[QUERIES * RESULTS];
 
 static inline void look_up(const ferry_lookup *lookup, double query, double *results)
 {
+    const int twice[] = {0, 0};
     ferry_prefetch(lookup, query);
+    ferry_prefetch_tables(lookup, twice, 2, query);
     const ferry_location at = ferry_locate(lookup, query);
-    for (int column = 0; column < lookup->columns; column++)
-        results[column] = ferry_evaluate(lookup, at, column);
+    results[0] = ferry_evaluate(lookup, at, 0);
+    ferry_evaluate_columns(results + 1, lookup, at, 1, lookup->columns - 2);
+    results[COLUMNS - 1] = ferry_evaluate(lookup, at, COLUMNS - 1);
     results[INTERVAL] = (double)at.interval;
     results[REDUCED] = at.x;
     results[OFFSET] = at.offset;

@@ -2,97 +2,93 @@
 #include "kernels/curve.h"
 #include "skeleton.h"
 
-enum { GROUP = 8 };
+enum { GROUP = 64 };
 
 /* How many knots are not above each x. */
-FERRY_INLINE void bisect_group(const ferry_knots *knots, const double *x, int64_t *below)
+FERRY_INLINE void bisect_group(const ferry_knots *knots, const double *restrict x, int64_t count,
+                               int64_t *restrict below)
 {
-    for (int i = 0; i < GROUP; i++)
-        below[i] = 0;
-    for (int64_t count = knots->count; count > 0; count >>= 1) {
-        FERRY_UNROLL
-        for (int i = 0; i < GROUP; i++) {
-            const ferry_span span = {below[i], count};
+    const ferry_span all = ferry_all_knots(knots);
+    for (int64_t i = 0; i < count; i++)
+        below[i] = all.count > 0 ? ferry_halve(all, ferry_knot(knots, ferry_middle(all)) <= x[i]).first : 0;
+    for (int64_t left = all.count >> 1; left > 0; left >>= 1)
+        for (int64_t i = 0; i < count; i++) {
+            const ferry_span span = {below[i], left};
             below[i] = ferry_halve(span, ferry_knot(knots, ferry_middle(span)) <= x[i]).first;
         }
-    }
 }
 
-/* With the commonest knots, their type and step are constants. */
-FERRY_INLINE int are_plain(const ferry_knots *knots)
+static void bisect(const ferry_knots *given, const double *restrict x, int64_t count, int64_t *restrict below)
 {
-    return knots->type == FERRY_F64 && knots->step == sizeof(double);
+    FERRY_WITH_KNOTS(knots, given, bisect_group(&knots, x, count, below));
 }
 
-FERRY_INLINE ferry_knots as_plain(const ferry_knots *knots)
-{
-    return (ferry_knots){knots->data, sizeof(double), knots->count, FERRY_F64};
-}
-
-FERRY_INLINE void search(ferry_knots knots, ferry_side side, int64_t total, int64_t *out, const double *queries)
-{
-    for (int64_t done = 0; done < total; done += GROUP) {
-        const int count = (int)ferry_min(GROUP, total - done);
-        double x[GROUP] = {0};
-        int64_t below[GROUP];
-        for (int i = 0; i < count; i++)
-            x[i] = ferry_highest_below(queries[done + i], side);
-        bisect_group(&knots, x, below);
-        for (int i = 0; i < count; i++)
-            out[done + i] = queries[done + i] != queries[done + i] && side == FERRY_RIGHT ? knots.count : below[i];
-    }
-}
-
-static void run_search(const void *parameters, int64_t count, void *out, const void *x, const void *unused)
+static void run_search(const void *parameters, int64_t total, void *output, const void *queries, const void *unused)
 {
     const ferry_search_job *job = parameters;
+    const ferry_side side = job->side;
     (void)unused;
-    if (are_plain(&job->knots))
-        search(as_plain(&job->knots), job->side, count, out, x);
-    else
-        search(job->knots, job->side, count, out, x);
-}
-
-FERRY_INLINE void interpolate(const ferry_curve_job *job, int64_t total, double *out, const double *queries)
-{
-    const ferry_curve *curve = &job->curve;
     for (int64_t done = 0; done < total; done += GROUP) {
-        const int count = (int)ferry_min(GROUP, total - done);
-        double x[GROUP] = {0};
-        int64_t below[GROUP];
-        for (int i = 0; i < count; i++)
-            x[i] = curve->period != 0 ? ferry_wrap(queries[done + i], curve->period) : queries[done + i];
-        bisect_group(&curve->knots, x, below);
-        for (int i = 0; i < count; i++)
-            out[done + i] = ferry_curve_after(job, x[i], below[i]);
+        const int64_t count = ferry_min(GROUP, total - done), knots = job->knots.count;
+        int64_t *out = (int64_t *)output + done;
+        double x[GROUP];
+        for (int64_t i = 0; i < count; i++)
+            x[i] = ferry_highest_below(((const double *)queries)[done + i], side);
+        bisect(&job->knots, x, count, out);
+        for (int64_t i = 0; side == FERRY_RIGHT && i < count; i++)
+            out[i] = x[i] != x[i] ? knots : out[i];
     }
 }
 
-static void run_interp(const void *parameters, int64_t count, void *out, const void *x, const void *unused)
+/* For a curve of plain doubles with two knots or more. Leaves NaN where the rules are needed, and returns whether it
+ * did. */
+FERRY_INLINE int blend_group(const ferry_curve *given, int64_t count, double *restrict f, const double *restrict x,
+                             const int64_t *restrict below)
 {
-    ferry_curve_job job = *(const ferry_curve_job *)parameters;
-    ferry_curve *curve = &job.curve;
-    (void)unused;
-    if (!are_plain(&curve->knots) || curve->part_type != FERRY_F64 || curve->is_complex) {
-        interpolate(parameters, count, out, x);
-        return;
+    const ferry_curve curve = ferry_as_plain_curve(given);
+    int64_t doubt = 0;
+#pragma omp simd reduction(| : doubt)
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t far = ferry_min(ferry_max(below[i], 1), curve.knots.count - 1);
+        const int is_plain =
+            ferry_blend_plainly(&f[i], ferry_segment_between(&curve, far - 1, far, 0), x[i], 0, 0) & (far == below[i]);
+        f[i] = is_plain ? f[i] : FERRY_NAN;
+        doubt |= !is_plain;
     }
-    curve->knots = as_plain(&curve->knots);
-    curve->part_type = FERRY_F64;
-    curve->order = NULL;
-    curve->period = 0;
-    job.column = curve->is_complex = 0;
-    interpolate(&job, count, out, x);
+    return doubt != 0;
+}
+
+static void run_interp(const void *parameters, int64_t total, void *output, const void *queries, const void *unused)
+{
+    const ferry_curve_job *job = parameters;
+    const ferry_curve *curve = &job->curve;
+    const int is_plain = ferry_is_plain_curve(curve) && curve->knots.count > 1;
+    (void)unused;
+    for (int64_t done = 0; done < total; done += GROUP) {
+        const int64_t count = ferry_min(GROUP, total - done);
+        const double *x = (const double *)queries + done;
+        double copy[GROUP], *f = (double *)output + done;
+        int64_t below[GROUP];
+        if (curve->period != 0 || f == x) {
+            for (int64_t i = 0; i < count; i++)
+                copy[i] = curve->period != 0 ? ferry_wrap(x[i], curve->period) : x[i];
+            x = copy;
+        }
+        bisect(&curve->knots, x, count, below);
+        if (!is_plain || blend_group(curve, count, f, x, below))
+            for (int64_t i = 0; i < count; i++)
+                f[i] = is_plain && f[i] == f[i] ? f[i] : ferry_curve_after(job, x[i], below[i]);
+    }
 }
 
 void FERRY_ON_TARGET(bisect_reals)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_search, 1, 1, {FERRY_I64, FERRY_F64}, 0, 10};
+    static const ferry_host_loop loop = {run_search, 1, 1, {FERRY_I64, FERRY_F64}, 0, 10, NULL};
     ferry_host_map(&loop, channel, plan, job);
 }
 
 void FERRY_ON_TARGET(interp_curve)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_interp, 1, 1, {FERRY_F64, FERRY_F64}, 0, 15};
+    static const ferry_host_loop loop = {run_interp, 1, 1, {FERRY_F64, FERRY_F64}, 0, 15, NULL};
     ferry_host_map(&loop, channel, plan, job);
 }

@@ -1,19 +1,44 @@
 /* An element-wise loop on the host. loops/map_begin.inc lists the parameters. */
 #include "loops/map_begin.inc"
 
-static void MAP_OWN(run)(const void *parameters, int64_t count, void *output, const void *first, const void *second)
+FERRY_INLINE void MAP_OWN(apply)(const MAP_JOB *job, int64_t count, MAP_OUT *out, const MAP_IN *a, const MAP_SECOND *b)
 {
-    const MAP_JOB job = MAP_JOB_AT(parameters);
-    const MAP_IN *a = first;
-    const MAP_SECOND *b = MAP_INPUTS == 2 ? second : first;
-    MAP_OUT *out = output;
     (void)job, (void)b;
 #if MAP_NANOSECONDS == 0
 #pragma omp simd
 #endif
     for (int64_t i = 0; i < count; i++)
-        out[i] = MAP_APPLY(&job, a[i], b[i]);
+        out[i] = MAP_APPLY(job, a[i], b[i]);
 }
+
+static void MAP_OWN(run)(const void *parameters, int64_t count, void *out, const void *a, const void *b)
+{
+    const MAP_JOB job = MAP_JOB_AT(parameters);
+    MAP_OWN(apply)(&job, count, out, a, MAP_INPUTS == 2 ? b : a);
+}
+
+#if MAP_NANOSECONDS == 0 && !defined(MAP_FINDS)
+static void MAP_OWN(stream)(const void *parameters, int64_t count, void *out, const void *first, const void *second)
+{
+    enum { PER_LINE = FERRY_LINE / sizeof(MAP_OUT) };
+    const MAP_JOB job = MAP_JOB_AT(parameters);
+    const MAP_IN *a = first;
+    const MAP_SECOND *b = MAP_INPUTS == 2 ? second : first;
+    /* Each line is stored after the next is loaded: a load waits for an earlier store at its place in another page. */
+    FERRY_ALIGNED(FERRY_LINE) MAP_OUT line[PER_LINE], next[PER_LINE];
+    MAP_OWN(apply)(&job, PER_LINE, line, a, b);
+    for (int64_t at = PER_LINE;; at += PER_LINE) {
+        ferry_read_ahead(a + at, FERRY_AHEAD_BYTES, PER_LINE * sizeof *a);
+        ferry_read_ahead(b + at, FERRY_AHEAD_BYTES, MAP_INPUTS == 2 ? PER_LINE * sizeof *b : 0);
+        if (at == count)
+            break;
+        MAP_OWN(apply)(&job, PER_LINE, next, a + at, b + at);
+        ferry_stream_line((MAP_OUT *)out + at - PER_LINE, line);
+        memcpy(line, next, sizeof line);
+    }
+    ferry_stream_line((MAP_OUT *)out + count - PER_LINE, line);
+}
+#endif
 
 void FERRY_ON_TARGET(MAP_NAME)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
@@ -26,6 +51,8 @@ void FERRY_ON_TARGET(MAP_NAME)(ferry_channel *channel, const ferry_plan *plan, c
 #endif
 #ifdef MAP_FINDS
         .finds = 1,
+#elif MAP_NANOSECONDS == 0
+        .stream = MAP_OWN(stream),
 #endif
         .nanoseconds = MAP_NANOSECONDS,
     };

@@ -104,12 +104,16 @@ FERRY_INLINE void pad_short_rows(const ferry_ragged_job *job, const box *x, char
     }
 }
 
+static int has_short_rows(const ferry_ragged_job *job)
+{
+    return job->slots * job->units * job->width <= SPILL && !job->pads_left && ferry_values_are_a_run(job);
+}
+
 static void pad_box(const boxing *b, const box *x, char *buffer, const char *padding)
 {
     ferry_ragged_job job = *b->job;
     const int64_t item = x->extent[UNIT] * job.width, bytes = x->extent[SLOT] * item;
-    if (job.slots * job.units * job.width == bytes && bytes <= SPILL && !job.pads_left &&
-        ferry_values_are_a_run(&job)) {
+    if (job.slots * job.units * job.width == bytes && has_short_rows(&job)) {
         job.pads_left = 0;
         if (bytes <= SPILL / 4)
             pad_short_rows(&job, x, buffer, padding, SPILL / 4);
@@ -135,8 +139,8 @@ static void pad_boxes(void *context, int64_t begin, int64_t end)
         if (number == begin || b->boxes[UNIT] > 1) {
             const char *fill = job->fill ? job->fill + x.first[UNIT] * job->fill_step : (const char *)job->fill_bits;
             ferry_move((ferry_patch){padding.bytes, job->width, x.extent[UNIT] * job->width},
-                       (ferry_patch){(char *)fill, job->fill_step, 0}, x.extent[UNIT], b->size[SLOT] * b->size[ROW],
-                       job->width);
+                       (ferry_patch){(char *)fill, job->fill_step, 0}, x.extent[UNIT],
+                       b->size[SLOT] * (has_short_rows(job) && b->boxes[SLOT] == 1 ? 1 : b->size[ROW]), job->width);
         }
         pad_box(b, &x, buffer.bytes, padding.bytes);
         move_box(b, &x, buffer.bytes);

@@ -38,12 +38,12 @@ static void run_integers(const void *job, int64_t count, void *out, const void *
 
 void FERRY_ON_TARGET(search_reals)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_reals, 1, 1, {FERRY_I64, FERRY_F64}, 0, 1};
+    static const ferry_host_loop loop = {run_reals, 1, 1, {FERRY_I64, FERRY_F64}, 0, 1, NULL};
     ferry_host_map(&loop, channel, plan, job);
 }
 
 void FERRY_ON_TARGET(search_integers)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_integers, 1, 1, {FERRY_I64, FERRY_I64}, 0, 1};
+    static const ferry_host_loop loop = {run_integers, 1, 1, {FERRY_I64, FERRY_I64}, 0, 1, NULL};
     ferry_host_map(&loop, channel, plan, job);
 }

@@ -4,6 +4,8 @@
 
 enum {
     LONG_ROW = 32, /* such a row is worth a call of its own */
+    FAR_TILE_BYTES = 1 << 18,
+    STRANDS = 4,
     PIECE_BYTES = 512,
     SLOW_PIECE_BYTES = 1024 /* for loops that take longer to start */
 };
@@ -89,7 +91,7 @@ typedef struct mapping {
     const void *job;
     const ferry_dtype *working;
     ferry_channel *channel;
-    int is_far; /* the input is too large to be in a cache */
+    int is_far; /* the arrays are too large to be in a cache */
 } mapping;
 
 /* Positions grow through a tile, so only the first of its best scores matters. */
@@ -127,7 +129,7 @@ static void map_tile(const ferry_walk *walk, const ferry_tile *tile)
         const ferry_patch from = ferry_patch_of(plan, tile, k);
         in[k] = ferry_gather(&buffers[k], m->working[k], from, plan->type[k], tile);
         if (m->is_far && tile->rows == 1 && from.column_step == ferry_width(plan->type[k]))
-            ferry_read_ahead(from.data, FERRY_AHEAD_BYTES, count * from.column_step);
+            ferry_read_ahead(from.data, FERRY_BUFFER_BYTES, count * from.column_step);
     }
     if (m->loop->finds) {
         m->loop->run(m->job, count, buffers, in[1], in[2]);
@@ -142,55 +144,93 @@ static void map_tile(const ferry_walk *walk, const ferry_tile *tile)
         ferry_scatter(out, plan->type[0], buffers, m->working[0], tile, walk->streams);
 }
 
-/* A row that comes from memory goes in pieces of a few cache lines, so that the next pieces arrive and the last ones
- * leave while this one is computed. */
-static void map_far_row(const ferry_walk *walk, int64_t columns, char *out, const char *a, const char *b)
+FERRY_INLINE char *address(const ferry_plan *plan, const ferry_tile *tile, int operand, int64_t row, int64_t column)
 {
-    const mapping *m = walk->context;
-    const int64_t *width = walk->plan->axis[0].step,
-                  piece = (m->loop->nanoseconds > 0 ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
-    ferry_host_buffer buffer;
-    int64_t count = piece - (int64_t)((uintptr_t)out % FERRY_LINE) / width[0];
-    for (int64_t at = 0; at < columns; at += count, count = piece) {
-        count = ferry_min(count, columns - at);
-        ferry_read_ahead(a + at * width[1], FERRY_AHEAD_BYTES, count * width[1]);
-        ferry_read_ahead(b + at * width[2], FERRY_AHEAD_BYTES, count * width[2]);
-        char *to = out + at * width[0];
-        m->loop->run(m->job, count, walk->streams ? (void *)&buffer : to, a + at * width[1], b + at * width[2]);
-        if (walk->streams)
-            ferry_stream(to, &buffer, count * width[0]);
-    }
+    const ferry_patch patch = ferry_patch_of(plan, tile, plan->data[operand] ? operand : 1);
+    return patch.data + row * patch.row_step + column * patch.column_step;
 }
 
 /* For operands that need no gathering. */
 static void map_rows(const ferry_walk *walk, const ferry_tile *tile)
 {
     const mapping *m = walk->context;
-    const ferry_patch out = ferry_patch_of(walk->plan, tile, 0), a = ferry_patch_of(walk->plan, tile, 1);
-    const ferry_patch b = m->loop->inputs == 2 ? ferry_patch_of(walk->plan, tile, 2) : a;
-    for (int64_t row = 0; row < tile->rows; row++) {
-        char *to = out.data + row * out.row_step;
-        if (m->is_far)
-            map_far_row(walk, tile->columns, to, a.data + row * a.row_step, b.data + row * b.row_step);
-        else
-            m->loop->run(m->job, tile->columns, to, a.data + row * a.row_step, b.data + row * b.row_step);
+    for (int64_t row = 0; row < tile->rows; row++)
+        m->loop->run(m->job, tile->columns, address(walk->plan, tile, 0, row, 0), address(walk->plan, tile, 1, row, 0),
+                     address(walk->plan, tile, 2, row, 0));
+}
+
+typedef struct strand {
+    int64_t row, column, left;
+} strand;
+
+/* Takes a strand a few cache lines further, and returns how many elements that was. */
+FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, const strand *s, int64_t piece)
+{
+    const mapping *m = walk->context;
+    const int64_t *width = walk->plan->axis[0].step, rest = tile->columns - s->column;
+    char *out = address(walk->plan, tile, 0, s->row, s->column);
+    const char *a = address(walk->plan, tile, 1, s->row, s->column),
+               *b = address(walk->plan, tile, 2, s->row, s->column);
+    const int64_t into_line = (int64_t)((uintptr_t)out % FERRY_LINE), shift = ferry_lowest_bit((unsigned)width[0]);
+    const int64_t count = ferry_min(piece - (into_line >> shift), ferry_min(rest, s->left));
+    if (s->column == 0) /* the lines that a row shares with its padding are not streamed, and would hold up the rest */
+        ferry_read_ahead(out, rest * width[0] - 1, 2 * FERRY_LINE);
+    const int64_t in_lines = (count << shift) / FERRY_LINE * FERRY_LINE >> shift;
+    if (walk->streams && m->loop->stream && into_line == 0 && in_lines > 0) {
+        m->loop->stream(m->job, in_lines, out, a, b);
+        return in_lines;
+    }
+    if (walk->streams && m->loop->stream && (into_line & (width[0] - 1)) == 0) {
+        const int64_t in_line = ferry_min(count, (FERRY_LINE - into_line) >> shift);
+        ferry_read_ahead(a, FERRY_AHEAD_BYTES, 1);
+        m->loop->run(m->job, in_line, out, a, b);
+        return in_line;
+    }
+    ferry_host_buffer buffer;
+    ferry_read_ahead(a, FERRY_AHEAD_BYTES, count * width[1]);
+    ferry_read_ahead(b, FERRY_AHEAD_BYTES, count * width[2]);
+    m->loop->run(m->job, count, walk->streams ? (void *)&buffer : out, a, b);
+    if (walk->streams)
+        ferry_stream(out, &buffer, count * width[0]);
+    return count;
+}
+
+/* A core's prefetchers fetch only so much of one run at a time. So a tile that comes from memory is cut into strands,
+ * which take turns. */
+static void map_far_rows(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const int64_t *width = walk->plan->axis[0].step, total = tile->rows * tile->columns;
+    const int64_t piece = (walk->nanoseconds > 0 ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
+    const int64_t share = ferry_divide_up(total, STRANDS * piece) * piece;
+    strand strands[STRANDS];
+    for (int64_t i = 0, first = 0; i < STRANDS; i++, first += share)
+        strands[i] = (strand){first / tile->columns, first % tile->columns, ferry_min(share, total - first)};
+    for (int64_t turn = 0, left = total; left > 0; turn++) {
+        strand *s = &strands[turn % STRANDS];
+        const int64_t count = s->left > 0 ? map_piece(walk, tile, s, piece) : 0;
+        const int ends_row = s->column + count == tile->columns;
+        *s = (strand){s->row + ends_row, ends_row ? 0 : s->column + count, s->left - count};
+        left -= count;
     }
 }
 
-void ferry_host_map(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job)
+void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
+    const int64_t stored = ferry_max(ferry_width(plan->type[0]), ferry_width(plan->type[1]));
     const mapping m = {loop, job, loop->widens ? loop->working : plan->type, channel,
-                       ferry_outgrows_cache(plan->count * ferry_width(plan->type[1]))};
-    ferry_walk walk = {plan, map_rows, &m, 0, loop->nanoseconds, !loop->finds && m.is_far && ferry_should_stream(plan)};
+                       ferry_outgrows_cache(plan->count * stored)};
+    ferry_walk walk = {
+        plan, map_rows, &m, FERRY_TILE_ELEMENTS, loop->nanoseconds, !loop->finds && ferry_should_stream(plan)};
     int64_t widest = loop->finds ? sizeof(uint64_t) : 1;
-    if (loop->finds || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW))
-        walk.visit = map_tile;
-    for (int k = loop->finds; k <= loop->inputs; k++) {
+    for (int k = loop->finds; k <= loop->inputs; k++)
         widest = ferry_max(widest, ferry_width(m.working[k]));
-        if (m.working[k] != plan->type[k] || plan->axis[0].step[k] != ferry_width(plan->type[k]))
-            walk.visit = map_tile;
+    if (!ferry_has_plain_rows(loop, plan) || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW)) {
+        walk.visit = map_tile;
+        walk.elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
+    } else if (m.is_far) {
+        walk.visit = map_far_rows;
+        walk.elements = FAR_TILE_BYTES / widest;
     }
-    walk.elements = walk.visit == map_tile ? (int32_t)FERRY_BUFFER_BYTES / (int32_t)widest : m.is_far ? 16384 : 2048;
     if (plan->rank == 1 && plan->count <= walk.elements)
         walk.visit(&walk, &(ferry_tile){plan->count, 1, {0}});
     else

@@ -9,9 +9,15 @@
 #define ferry_move FERRY_ON_TARGET(move)
 #define ferry_gather FERRY_ON_TARGET(gather)
 #define ferry_scatter FERRY_ON_TARGET(scatter)
-#define ferry_host_map FERRY_ON_TARGET(host_map)
+#define ferry_map_in_tiles FERRY_ON_TARGET(map_in_tiles)
 
-enum { FERRY_BUFFER_BYTES = 4096, FERRY_LINE = 64, FERRY_AHEAD_BYTES = 2048 };
+enum {
+    FERRY_BUFFER_BYTES = 4096,
+    FERRY_TILE_ELEMENTS = 2048,
+    FERRY_LINE = 64,
+    FERRY_PAGE = 4096,
+    FERRY_AHEAD_BYTES = 1024
+};
 
 typedef struct FERRY_ALIGNED(64) ferry_host_buffer {
     double bytes[FERRY_BUFFER_BYTES / sizeof(double)];
@@ -58,8 +64,32 @@ typedef struct ferry_host_loop {
     ferry_dtype working[FERRY_OPERANDS]; /* if so, in these */
     int finds;                           /* its output is a uint64_t score for each element */
     double nanoseconds;
+    ferry_host_run
+        *stream; /* if not NULL: `run` for whole cache lines, which it reads ahead and stores past the cache */
 } ferry_host_loop;
 
-void ferry_host_map(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job);
+void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job);
+
+/* Whether an operand can go to the loop as it lies. */
+FERRY_INLINE int ferry_needs_no_buffer(const ferry_host_loop *loop, const ferry_plan *plan, int operand)
+{
+    return operand > loop->inputs || ((!loop->widens || loop->working[operand] == plan->type[operand]) &&
+                                      plan->axis[0].step[operand] == ferry_width(plan->type[operand]));
+}
+
+FERRY_INLINE int ferry_has_plain_rows(const ferry_host_loop *loop, const ferry_plan *plan)
+{
+    return !loop->finds && ferry_needs_no_buffer(loop, plan, 0) && ferry_needs_no_buffer(loop, plan, 1) &&
+           ferry_needs_no_buffer(loop, plan, 2);
+}
+
+FERRY_INLINE void ferry_host_map(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan,
+                                 const void *job)
+{
+    if (plan->rank == 1 && plan->count <= FERRY_TILE_ELEMENTS && ferry_has_plain_rows(loop, plan))
+        loop->run(job, plan->count, plan->data[0], plan->data[1], plan->data[2]);
+    else
+        ferry_map_in_tiles(loop, channel, plan, job);
+}
 
 #endif

@@ -95,7 +95,7 @@ static void run_one_column(const void *parameters, int64_t total, void *out, con
 
 void FERRY_ON_TARGET(interp_table)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_one_column, 1, 1, {FERRY_F64, FERRY_F64}, 0, 1};
+    static const ferry_host_loop loop = {run_one_column, 1, 1, {FERRY_F64, FERRY_F64}, 0, 1, NULL};
     ferry_host_map(&loop, channel, plan, job);
 }
 

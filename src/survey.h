@@ -1,0 +1,25 @@
+/* Checks the order of knots, which live where their call runs, and samples them in the same pass. */
+#ifndef FERRY_SURVEY_H
+#define FERRY_SURVEY_H
+
+#include "call.h"
+#include "kernels/survey.h"
+
+static inline ferry_knots ferry_knots_of(const ferry_view *vector, int descending)
+{
+    const int64_t count = vector->shape[0], step = vector->stride[0] * ferry_width(vector->type);
+    if (descending)
+        return (ferry_knots){(const char *)vector->data + (count - 1) * step, -step, count, vector->type};
+    return (ferry_knots){vector->data, step, count, vector->type};
+}
+
+/* Leaves samples in the site's mailbox, for ferry_design_index. There is at least one knot. */
+void ferry_sample_knots(ferry_site *site, const ferry_knots *knots);
+
+/* These fail the call with FERRY_BAD_DATA, naming the first knot at fault. With `samples` they do the above too. */
+/* NaN sorts last. */
+void ferry_require_ascending(ferry_call *call, const char *name, const ferry_view *vector, int samples);
+/* For at least one real, none of which may be NaN. Returns whether they descend. */
+int ferry_require_monotonic(ferry_call *call, const char *name, const ferry_view *vector, int samples);
+
+#endif
