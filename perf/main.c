@@ -9,12 +9,14 @@
 static const char usage[] =
     "usage: ferry-perf [OPTION]... [CASE]...\n"
     "Times each CASE, such as \"interp knots=500 type=f32\", or else each line of perf/cases.txt.\n"
+    "  --cases FILE    take the cases from there, as from perf/sweep.txt\n"
     "  --only TEXT     the cases whose line holds TEXT; several may be joined by commas\n"
     "  --skip TEXT     leave out such cases\n"
     "  --device PLACE  host, or a device number (default: the host and the default device)\n"
     "  --size N        elements in the main array (default: n=N in the case, else 1 GiB on a device and 256 MiB on the "
     "host)\n"
     "  --seconds S     time to spend on each figure (default 0.1)\n"
+    "  --repeat N      time each case that often, so that Ferry and its rivals take turns\n"
     "  --csv FILE      also write the figures there\n"
     "OMP_NUM_THREADS sets the host's threads.\n";
 
@@ -34,8 +36,8 @@ static const struct {
                 {"scan", time_scan, FERRY_I64}};
 
 typedef struct options {
-    const char *only, *skip;
-    int places[2], place_count;
+    const char *cases, *only, *skip;
+    int places[2], place_count, repeats;
     trial defaults;
 } options;
 
@@ -75,10 +77,10 @@ static void run_case(const options *o, const char *line)
 {
     if ((o->only && !holds_any(line, o->only)) || (o->skip && holds_any(line, o->skip)))
         return;
-    for (int i = 0; i < o->place_count; i++) {
+    for (int i = 0; i < o->place_count * o->repeats; i++) {
         trial t = o->defaults;
         t.name = line;
-        t.device = o->places[i];
+        t.device = o->places[i / o->repeats];
         run_trial(t);
     }
 }
@@ -95,14 +97,22 @@ static FILE *open_file(const char *path, const char *mode)
 
 static options parse(int argc, char **argv)
 {
-    static const struct option known[] = {{"only", 1, NULL, 'o'}, {"skip", 1, NULL, 'k'},    {"device", 1, NULL, 'd'},
-                                          {"size", 1, NULL, 'n'}, {"seconds", 1, NULL, 's'}, {"csv", 1, NULL, 'c'},
-                                          {"help", 0, NULL, 'h'}, {NULL, 0, NULL, 0}};
-    options o = {.places = {FERRY_HOST, ferry_default_device()}, .defaults.seconds = 0.1};
+    static const struct option known[] = {{"only", 1, NULL, 'o'},  {"skip", 1, NULL, 'k'},    {"device", 1, NULL, 'd'},
+                                          {"size", 1, NULL, 'n'},  {"seconds", 1, NULL, 's'}, {"csv", 1, NULL, 'c'},
+                                          {"cases", 1, NULL, 'f'}, {"repeat", 1, NULL, 'r'},  {"help", 0, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
+    options o = {.cases = "perf/cases.txt",
+                 .repeats = 1,
+                 .places = {FERRY_HOST, ferry_default_device()},
+                 .defaults.seconds = 0.1};
     o.place_count = o.places[1] == FERRY_HOST ? 1 : 2;
     for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         if (letter == 'o') {
             o.only = optarg;
+        } else if (letter == 'f') {
+            o.cases = optarg;
+        } else if (letter == 'r') {
+            o.repeats = (int)strtol(optarg, NULL, 10);
         } else if (letter == 'k') {
             o.skip = optarg;
         } else if (letter == 'd') {
@@ -133,7 +143,7 @@ int main(int argc, char **argv)
     for (int i = optind; i < argc; i++)
         run_case(&o, argv[i]);
     if (optind == argc) {
-        FILE *cases = open_file("perf/cases.txt", "r");
+        FILE *cases = open_file(o.cases, "r");
         for (char line[256]; fgets(line, sizeof line, cases);) {
             line[strcspn(line, "\n")] = '\0';
             if (line[0] != '#' && line[0] != '\0')

@@ -55,12 +55,13 @@ def time_peer(name: str, row: Row) -> Row | None:
 
 
 def print_ratios(rows: list[Row]) -> None:
-    times: dict[tuple[str, str], dict[str, float]] = {}
+    times: dict[tuple[str, str], dict[str, list[float]]] = {}
     for row in rows:
         place = f"host/{row['threads']}" if row["device"] == "-1" else "device"
-        times.setdefault((row["case"], place), {})[row["who"]] = float(row["us"])
+        times.setdefault((row["case"], place), {}).setdefault(row["who"], []).append(float(row["us"]))
     print(f"{'case':44}{'place':8}{'us':>11}{'ceiling':>9}  fastest peer")
-    for (name, place), us in times.items():
+    for (name, place), repeats in times.items():
+        us = {who: statistics.median(taken) for who, taken in repeats.items()}
         peers = {who: taken for who, taken in us.items() if who not in YARDSTICKS}
         fastest = min(peers, key=peers.__getitem__, default=None)
         ratio = f"{peers[fastest] / us['ferry']:6.2f}x {fastest}" if fastest else ""
@@ -75,7 +76,8 @@ def main(path: str, names: list[str]) -> None:
         if not importlib.util.find_spec(MODULES[name]):
             print(f"{name} is not installed", file=sys.stderr)
             continue
-        timed = [time_peer(name, row) for row in rows if row["who"] == "ferry"]
+        cases = {(row["case"], row["device"]): row for row in rows if row["who"] == "ferry"}
+        timed = [time_peer(name, row) for row in cases.values()]
         rows += filter(None, timed)
         with open(path, "w", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
