@@ -107,6 +107,13 @@ static void split(ferry_plan *plan, int64_t pieces, ferry_dtype out_type, ferry_
     simplify(plan, plan->rank);
 }
 
+void ferry_plan_without_rows(ferry_plan *plan)
+{
+    plan->count /= plan->axis[0].extent;
+    plan->axis[0].extent = 1;
+    simplify(plan, plan->rank);
+}
+
 void ferry_plan_parts(ferry_plan *plan)
 {
     split(plan, 2, ferry_part_type(plan->type[0]), ferry_part_type(plan->type[1]));

@@ -31,6 +31,8 @@ void ferry_plan_map(ferry_plan *plan, const ferry_view *out, const ferry_view *a
 void ferry_plan_search(ferry_plan *plan, const ferry_view *a, const ferry_view *b);
 /* Plans again with the elements of a complex output and input as pairs of reals. */
 void ferry_plan_parts(ferry_plan *plan);
+/* Plans again for the first elements of its rows alone. It has two axes or more. */
+void ferry_plan_without_rows(ferry_plan *plan);
 /* Plans a copy again in the widest unit, up to 16 bytes, that its addresses and runs allow. */
 void ferry_plan_bytes(ferry_plan *plan);
 

@@ -41,20 +41,27 @@ ferry_status ferry_longest_row(int64_t *length, ferry_view splits)
     return ferry_end(&call);
 }
 
-/* The runs' starts are the running totals of their sums, which is the same problem 2,048 times smaller. */
+/* A run adds up what precedes it, if that is little: the lengths, or the sums of their runs. Otherwise the runs' starts
+ * are the running totals of those sums, which is the same problem 2,048 times smaller. */
 static void scan(ferry_call *call, ferry_scan_job job) /* NOLINT(misc-no-recursion): at most five deep */
 {
+    enum { FEW_RUNS = 8 };
     const int64_t runs = ferry_max(1, ferry_divide_up(job.count, FERRY_SCAN_RUN));
-    if (runs > 1) {
-        uint64_t *sums = ferry_need_scratch(call, (2 * runs + 1) * (int64_t)sizeof *sums, call->device);
-        if (!sums)
+    job.earlier = job.lengths;
+    job.per_run = FERRY_SCAN_RUN;
+    if (runs > FEW_RUNS && (call->device != FERRY_HOST || ferry_host_threads() > 1)) {
+        job.sums = ferry_need_scratch(call, (2 * runs + 1) * (int64_t)sizeof *job.sums, call->device);
+        if (!job.sums)
             return;
-        const ferry_integers in = {(char *)sums, sizeof *sums, FERRY_I64};
-        const ferry_integers starts = {(char *)(sums + runs), sizeof *sums, FERRY_I64};
-        job.runs = sums;
+        const ferry_integers sums = {(char *)job.sums, sizeof *job.sums, FERRY_I64};
+        const ferry_integers starts = {(char *)(job.sums + runs), sizeof *job.sums, FERRY_I64};
         ferry_each(&call->site, FERRY_LOOP_sum_runs, runs, &job);
-        scan(call, (ferry_scan_job){in, starts, runs, NULL, UINT64_MAX, job.report});
-        job.runs = sums + runs;
+        job.per_run = runs <= FERRY_SCAN_RUN;
+        job.earlier = job.per_run ? sums : starts;
+        if (!job.per_run)
+            scan(call,
+                 (ferry_scan_job){
+                     .lengths = sums, .totals = starts, .count = runs, .limit = UINT64_MAX, .report = job.report});
     }
     if (ferry_is_ok(call))
         ferry_each(&call->site, FERRY_LOOP_scan_runs, runs, &job);
@@ -70,8 +77,11 @@ ferry_status ferry_lengths_to_splits(ferry_view splits, ferry_view lengths)
         ferry_require_shape(&call, "splits", &splits, 1, (int64_t[]){lengths.shape[0] + 1});
     if (!ferry_ready(&call))
         return ferry_end(&call);
-    scan(&call, (ferry_scan_job){ferry_integers_of(&lengths), ferry_integers_of(&splits), lengths.shape[0], NULL,
-                                 splits.type == FERRY_I32 ? INT32_MAX : INT64_MAX, call.site.channel.report});
+    scan(&call, (ferry_scan_job){.lengths = ferry_integers_of(&lengths),
+                                 .totals = ferry_integers_of(&splits),
+                                 .count = lengths.shape[0],
+                                 .limit = splits.type == FERRY_I32 ? INT32_MAX : INT64_MAX,
+                                 .report = call.site.channel.report});
     const int64_t row = ferry_take_report(&call.site);
     if (row != FERRY_NOTHING && ferry_peek_integer(&call, &lengths, row) < 0)
         ferry_reject(&call, FERRY_BAD_DATA, "%s is negative", ferry_element_text(&call, "lengths", &lengths, row).text);

@@ -95,7 +95,7 @@ Test(searchsorted, every_type_grid_and_size)
         }
 }
 
-/* A device builds an index at about a million queries. */
+/* A device builds an index at about two million queries. */
 Test(searchsorted, millions_of_queries)
 {
     static const struct {

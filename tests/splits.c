@@ -31,7 +31,8 @@ static void check_scan(rng *r, array splits, array lengths, int64_t below)
 
 Test(splits, totals_and_the_longest_row_in_any_layouts)
 {
-    static const int64_t counts[] = {0, 1, 7, 8, 9, 129, RUN - 1, RUN, RUN + 1, 2 * RUN, 2 * RUN + 1, 40 * RUN + 5};
+    static const int64_t counts[] = {0,   1,       7,       8,       9,           129,         RUN - 1,
+                                     RUN, RUN + 1, 2 * RUN, 8 * RUN, 8 * RUN + 1, 40 * RUN + 5};
     rng r = {1};
     for_each_place (place) {
         for (int k = 0; k < 4 * COUNT_OF(counts); k++) {

@@ -102,6 +102,29 @@ FERRY_INLINE void ferry_move_packet(void *to, const void *from, size_t bytes)
 
 #if defined(FERRY_LIBRARY) && !defined(FERRY_OFFLOAD_TEXT) /* the library's CPU code alone */
 
+/* Takes turns between the elements, `width` bytes wide, of two rows: their first halves make *low, and the rest *high.
+ */
+FERRY_INLINE void ferry_zip(ferry_16_bytes *low, ferry_16_bytes *high, ferry_16_bytes a, ferry_16_bytes b, int width)
+{
+#if defined(__clang__) || __GNUC__ >= 12
+    typedef uint8_t bytes __attribute__((vector_size(16)));
+#define FERRY_PICK(at, w) ((at) / (w) / 2 * (w) + (at) / (w) % 2 * 16 + (at) % (w))
+#define FERRY_PICK_4(at, w) FERRY_PICK(at, w), FERRY_PICK((at) + 1, w), FERRY_PICK((at) + 2, w), FERRY_PICK((at) + 3, w)
+#define FERRY_ZIP(at, w)                                                                                         \
+    (ferry_16_bytes) __builtin_shufflevector((bytes)a, (bytes)b, FERRY_PICK_4(at, w), FERRY_PICK_4((at) + 4, w), \
+                                             FERRY_PICK_4((at) + 8, w), FERRY_PICK_4((at) + 12, w))
+    *low = width == 1 ? FERRY_ZIP(0, 1) : width == 2 ? FERRY_ZIP(0, 2) : width == 4 ? FERRY_ZIP(0, 4) : FERRY_ZIP(0, 8);
+    *high = width == 1   ? FERRY_ZIP(16, 1)
+            : width == 2 ? FERRY_ZIP(16, 2)
+            : width == 4 ? FERRY_ZIP(16, 4)
+                         : FERRY_ZIP(16, 8);
+#else
+    for (int at = 0; at < 32; at += width)
+        memcpy((char *)(at < 16 ? low : high) + at % 16, (char *)(at / width % 2 ? &b : &a) + at / width / 2 * width,
+               (size_t)width);
+#endif
+}
+
 /* Stores 64 aligned bytes past the cache. Other threads see them after ferry_stream_fence. */
 #if defined(__clang__) && defined(__x86_64__)
 #define FERRY_CAN_STREAM 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import math
 from collections.abc import Callable
@@ -99,8 +100,9 @@ def knots_and_queries(peer: Peer, case: Case) -> tuple[Array, Array, float]:
         return (xp.exp(40 * u - 20) if case.setting("grid") == "log" else u).astype(case.dtype("f64"))
 
     knots = xp.cumsum(1e-6 - xp.log1p(-peer.random(int(case.setting("knots", "1000")))))
-    x = xp.arange(queries) / queries if case.setting("sorted") else peer.random(queries)
-    return warp((knots - knots[0]) / (knots[-1] - knots[0])), warp(x), queries / case.size
+    x = laid_out(peer, Case(case.name, queries, case.on_gpu), case.dtype("f64"))
+    x[...] = warp(xp.arange(queries) / queries if case.setting("sorted") else peer.random(x.size)).reshape(x.shape)
+    return warp((knots - knots[0]) / (knots[-1] - knots[0])), x, queries / case.size
 
 
 def blend(lib: Any, x: Array, knots: Array, values: Array) -> Array:
@@ -114,6 +116,8 @@ def blend(lib: Any, x: Array, knots: Array, values: Array) -> Array:
 def interp(peer: Peer, case: Case) -> Job | None:
     knots, x, share = knots_and_queries(peer, case)
     function = getattr(peer.lib, "interp", lambda *arrays: blend(peer.lib, *arrays))
+    if case.setting("period") and hasattr(peer.lib, "interp"):
+        function = functools.partial(function, period=2)
     return peer.job(function, x, knots, peer.random(len(knots), case.dtype("f64")), share=share)
 
 
@@ -158,13 +162,15 @@ def copy_shape(case: Case) -> list[int]:
 
 def copy(peer: Peer, case: Case) -> Job | None:
     source, to = laid_out(peer, case, case.dtype("f32")), case.dtype(case.setting("type", "f32"), "to")
-    axes = [int(digit) for digit in case.setting("axes", "0")]
-    source = source.reshape(copy_shape(case)) if case.setting("axes") else source
+    if case.setting("axes"):
+        shape = copy_shape(case)
+        source = peer.random(math.prod(shape), case.dtype("f32")).reshape(shape)
+    axes = [int(digit) for digit in case.setting("axes")] or list(range(source.ndim))
     if peer.jax:
-        return None if case.setting("stride") else peer.job(lambda a: a.transpose(axes).astype(to) + 0, source)
+        has_views = case.setting("stride") or case.setting("padded")
+        return None if has_views else peer.job(lambda a: a.transpose(axes).astype(to) + 0, source)
     source = source.transpose(axes)
-    step = int(case.setting("stride", "1"))
-    out = peer.maker.empty(source.size * step, to)[::step].reshape(source.shape)
+    out = peer.maker.empty(source.shape, to) if case.setting("axes") else laid_out(peer, case, to)
     if peer.name == "PyTorch":
         return peer.job(peer.lib.Tensor.copy_, out, source)
     return peer.job(peer.lib.copyto, out, source)

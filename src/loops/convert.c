@@ -2,13 +2,6 @@
 #include "kernels/convert.h"
 #include "skeleton.h"
 
-FERRY_INLINE int32_t narrow_integer(ferry_report *report, int64_t x)
-{
-    if (FERRY_RARELY(x != (int32_t)x))
-        ferry_raise(report, 0);
-    return (int32_t)x;
-}
-
 #define MAP f16_from_bf16, uint16_t, uint16_t
 #define MAP_APPLY(job, a, b) ferry_f16_from_f32(ferry_f32_from_bf16(a))
 #include "map.inc"
@@ -59,8 +52,8 @@ FERRY_INLINE int32_t narrow_integer(ferry_report *report, int64_t x)
 
 #define MAP i32_from_i64, int32_t, int64_t
 #define MAP_JOB ferry_listener
-#define MAP_NANOSECONDS 1
-#define MAP_APPLY(job, a, b) narrow_integer((job)->report, a)
+#define MAP_REFUSES(a) ((a) != (int32_t)(a))
+#define MAP_APPLY(job, a, b) ((int32_t)(a))
 #include "map.inc"
 
 #define MAP i64_from_i32, int64_t, int32_t

@@ -5,6 +5,7 @@
 #undef MAP_JOB
 #undef MAP_WIDENS
 #undef MAP_FINDS
+#undef MAP_REFUSES
 #undef MAP_NANOSECONDS
 #undef MAP_INPUTS
 #undef MAP_JOB_AT

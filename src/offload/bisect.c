@@ -3,6 +3,8 @@
 #include "kernels/survey.h"
 #include "skeleton.h"
 
+enum { GAPS_PER_LANE = 2 };
+
 /* See ferry_checks_in_passing. */
 FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, int64_t lane, int64_t lanes)
 {
@@ -18,6 +20,7 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 20
 #define MAP_BESIDES(job, lane, lanes) check_order(&(job)->knots, (job)->order_report, lane, lanes)
+#define MAP_FEWEST_LANES(job) ((job)->order_report ? (job)->knots.count / GAPS_PER_LANE : 0)
 #define MAP_APPLY(job, x, b) ferry_bisect_real(&(job)->knots, ferry_all_knots(&(job)->knots), x, (job)->side)
 #include "map.inc"
 
@@ -26,5 +29,6 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 30
 #define MAP_BESIDES(job, lane, lanes) check_order(&(job)->curve.knots, (job)->order_report, lane, lanes)
+#define MAP_FEWEST_LANES(job) ((job)->order_report ? (job)->curve.knots.count / GAPS_PER_LANE : 0)
 #define MAP_APPLY(job, x, b) ferry_interp_curve(job, x)
 #include "map.inc"

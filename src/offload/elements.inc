@@ -3,6 +3,7 @@
  *   MAP_QUICK(job, count, a, b, out) a short path without branches for `count` elements. It returns a bit for each one
  *                                   that it could not do, and those go through MAP_APPLY afterwards.
  *   MAP_BESIDES(job, lane, lanes)    other work, which all the lanes of the launch share
+ *   MAP_FEWEST_LANES(job)            and how many that takes
  */
 
 #define ADDRESS(operand, tooth) (grid->data[operand] + comb.first.of[operand] + (tooth) * comb.gap.of[operand])
@@ -38,7 +39,7 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
     MAP_SECOND b[DEPTH] = {0};
     MAP_OUT out[DEPTH] = {0};
 #ifdef MAP_BESIDES
-    MAP_BESIDES(&p->job, team * FERRY_LANES + lane, ((grid->slots - 1) | (FERRY_LANES - 1)) + 1);
+    MAP_BESIDES(&p->job, team * FERRY_LANES + lane, p->teams * FERRY_LANES);
 #endif
     if (comb.teeth == 0)
         return;
@@ -59,13 +60,13 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
         LOAD(a, MAP_IN, 1, tooth, 1, 1);
         if (MAP_INPUTS == 2)
             LOAD(b, MAP_SECOND, 2, tooth, 1, 1);
-        out[0] = MAP_APPLY(&p->job, a[0], b[0]);
+        out[0] = MAP_OWN(apply)(&p->job, a[0], b[0]);
         STORE(out, tooth, 1, 1);
     }
 #elif defined(MAP_FINDS)
     int best = 0;
     FOR_EACH_TOOTH (i, comb.teeth, DEPTH) {
-        out[i] = MAP_APPLY(&p->job, a[i], b[i]);
+        out[i] = MAP_OWN(apply)(&p->job, a[i], b[i]);
         best = out[i] > out[0] ? i : best;
         out[0] = out[i] > out[0] ? out[i] : out[0];
     }
@@ -73,7 +74,7 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
         ferry_raise(p->report, ferry_standing(&p->scoring, out[0], comb.first.of[0] + best * comb.gap.of[0]));
 #else
     FOR_EACH_TOOTH (i, comb.teeth, DEPTH)
-        out[i] = MAP_APPLY(&p->job, a[i], b[i]);
+        out[i] = MAP_OWN(apply)(&p->job, a[i], b[i]);
     STORE(out, 0, comb.teeth, DEPTH);
 #endif
 }
@@ -85,7 +86,11 @@ FERRY_INLINE void MAP_OWN(elements_lane)(const MAP_OWN(parameters) * p, int64_t 
 static void MAP_OWN(run_elements)(int device, MAP_OWN(parameters) * p)
 {
     ferry_comb_elements(&p->grid, DEPTH);
-    MAP_OWN(elements_launch)(device, ferry_divide_up(p->grid.slots, FERRY_LANES), p);
+    int64_t teams = ferry_divide_up(p->grid.slots, FERRY_LANES);
+#ifdef MAP_BESIDES
+    teams = p->teams = ferry_max(teams, MAP_FEWEST_LANES(&p->job) / FERRY_LANES);
+#endif
+    MAP_OWN(elements_launch)(device, teams, p);
 }
 
 #undef ADDRESS
@@ -95,3 +100,4 @@ static void MAP_OWN(run_elements)(int device, MAP_OWN(parameters) * p)
 #undef BATCH
 #undef MAP_QUICK
 #undef MAP_BESIDES
+#undef MAP_FEWEST_LANES

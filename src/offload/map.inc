@@ -9,7 +9,20 @@ typedef struct {
     ferry_report *report;
     ferry_scoring scoring;
 #endif
+#ifdef MAP_BESIDES
+    int64_t teams;
+#endif
 } MAP_OWN(parameters);
+
+FERRY_INLINE MAP_OUT MAP_OWN(apply)(const MAP_JOB *job, MAP_IN a, MAP_SECOND b)
+{
+    (void)job, (void)b;
+#ifdef MAP_REFUSES
+    if (FERRY_RARELY(MAP_REFUSES(a)))
+        ferry_raise(job->report, 0);
+#endif
+    return MAP_APPLY(job, a, b);
+}
 
 #include "elements.inc"
 #if !defined(MAP_WIDENS) && !defined(MAP_FINDS)

@@ -89,11 +89,11 @@ FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t t
     FOR_EACH_TOOTH (i, teeth, DEPTH) {
         MAP_OWN(out_packet) result;
         FOR_EACH_TOOTH (j, ~0U, SIZE)
-            result.element[j] = MAP_APPLY(&p->job, a[i].element[j], b[i].element[j]);
+            result.element[j] = MAP_OWN(apply)(&p->job, a[i].element[j], b[i].element[j]);
         ferry_store_packet(out + column + i * gap, &result, sizeof result, sizeof *out);
     }
     if (lone < length)
-        out[lone] = MAP_APPLY(&p->job, lone_a, lone_b);
+        out[lone] = MAP_OWN(apply)(&p->job, lone_a, lone_b);
 }
 
 #define LAUNCH_NAME MAP_OWN(packets)

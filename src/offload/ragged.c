@@ -8,7 +8,6 @@ typedef struct {
     ferry_ragged_job job;
     int64_t packets;
     uint32_t fill_words[PACKET_WORDS]; /* a packet of a fill that is passed by value; else zeros */
-    int64_t first_row;                 /* for the elements' loop */
     ferry_divisor units;               /* in an item */
     ferry_divisor per_row;             /* runs of slots that neighbours share, or for packets units */
     int neighbour_bits;                /* 2^this lanes take slots or rows that are next to each other */

@@ -29,7 +29,7 @@ FERRY_INLINE void OWN(elements_lane)(const ragged_parameters *p, int64_t team, i
     const int gap_bits = p->is_crossed ? 0 : p->neighbour_bits, neighbour = (int)rest & ((1 << p->neighbour_bits) - 1);
     rest >>= p->neighbour_bits;
     const int64_t slot = (ferry_peel(&rest, &p->per_row) * ELEMENT_DEPTH << gap_bits) + (p->is_crossed ? 0 : neighbour);
-    const int64_t index = p->first_row + (p->is_crossed ? rest << p->neighbour_bits | neighbour : rest);
+    const int64_t index = p->is_crossed ? rest << p->neighbour_bits | neighbour : rest;
     if (index >= job->rows)
         return;
     const ferry_ragged_row row = ferry_row_of(job, index);
@@ -129,9 +129,25 @@ FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int
     }
 }
 
+/* One of the units after the last whole packet. */
+FERRY_INLINE void OWN(pad_last_unit)(const ragged_parameters *p, int64_t position)
+{
+    const ferry_ragged_job *job = &p->job;
+    int64_t index = position, slot = ferry_peel(&index, &p->per_row);
+    const int64_t unit = ferry_peel(&slot, &p->units);
+    if (index >= job->rows)
+        return;
+    const ferry_ragged_row row = ferry_row_of(job, index);
+    ((RAGGED_UNIT *)job->dense)[position] =
+        slot >= row.begin && slot < row.end ? ((const RAGGED_UNIT *)job->values)[(slot + row.shift) * job->units + unit]
+                                            : OWN(fill)(job, unit);
+}
+
 /* Packets that straddle rows take a loop, and so more registers: the others get a kernel without it. */
 FERRY_INLINE void OWN(straddlers_lane)(const ragged_parameters *p, int64_t team, int lane)
 {
+    if (team == 0 && lane < SIZE)
+        OWN(pad_last_unit)(p, p->packets * SIZE + lane);
     OWN(pad_packets)(p, team, lane, 1);
 }
 FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, int lane)
@@ -151,8 +167,7 @@ static void OWN(run_elements)(int device, ragged_parameters *p)
 {
     const ferry_ragged_job *job = &p->job;
     p->is_crossed = ferry_magnitude(job->row_step) < ferry_magnitude(job->slot_step);
-    const int64_t rows = job->rows - p->first_row,
-                  available = p->is_crossed ? rows : ferry_divide_up(job->slots, ELEMENT_DEPTH);
+    const int64_t rows = job->rows, available = p->is_crossed ? rows : ferry_divide_up(job->slots, ELEMENT_DEPTH);
     while (1 << p->neighbour_bits < available && (job->units * WIDTH) << p->neighbour_bits < 64)
         p->neighbour_bits++;
     const int64_t neighbours = INT64_C(1) << p->neighbour_bits;
@@ -173,13 +188,10 @@ static void RAGGED_NAME(int device, ragged_parameters *p)
         p->per_row = ferry_divisor_of(row_units);
         p->packets = job->rows * row_units / SIZE;
         (row_units % SIZE ? OWN(straddlers_launch) : OWN(packets_launch))(
-            device, ferry_divide_up(p->packets, (int64_t)FERRY_LANES * PACKET_DEPTH), p);
-        /* The rows that reach into a last, partial packet are done again. */
-        p->first_row = p->packets * SIZE / row_units;
-        if (p->first_row == job->rows)
-            return;
+            device, ferry_divide_up(job->rows * row_units, (int64_t)FERRY_LANES * PACKET_DEPTH * SIZE), p);
+    } else {
+        OWN(run_elements)(device, p);
     }
-    OWN(run_elements)(device, p);
 }
 
 #undef OWN

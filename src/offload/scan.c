@@ -6,9 +6,10 @@
 enum { PIECE = FERRY_SCAN_RUN / FERRY_LANES, GROUP = 16, GROUPS = FERRY_LANES / GROUP };
 
 typedef struct {
-    uint64_t piece[FERRY_LANES][PIECE + 1]; /* the odd length keeps lanes in different banks */
-    uint64_t in_group[FERRY_LANES];         /* the sum before each piece: in its group, and then in all */
-    uint64_t group[GROUPS];                 /* each group's sum */
+    uint64_t piece[FERRY_LANES][PIECE + 1];           /* the odd length keeps lanes in different banks */
+    uint64_t in_group[FERRY_LANES];                   /* the sum before each piece: in its group, and then in all */
+    uint64_t group[GROUPS];                           /* each group's sum */
+    uint64_t start[FERRY_LANES], start_group[GROUPS]; /* shares of the sum before the run */
 } run_totals;
 
 enum { LOAD, ADD_PIECES, ADD_GROUPS, FINISH, STORE };
@@ -35,10 +36,10 @@ FERRY_INLINE void add_up(const ferry_scan_job *job, int64_t run, int lane, run_t
     }
 }
 
-FERRY_INLINE uint64_t sum_of_groups(const run_totals *t, uint64_t sum, int groups)
+FERRY_INLINE uint64_t add_all(uint64_t sum, const uint64_t *terms, int count)
 {
-    for (int i = 0; i < groups; i++)
-        sum = ferry_add_length(sum, t->group[i]);
+    for (int i = 0; i < count; i++)
+        sum = ferry_add_length(sum, terms[i]);
     return sum;
 }
 
@@ -46,15 +47,20 @@ FERRY_INLINE void sum_runs_lane(const ferry_scan_job *job, int64_t run, int lane
 {
     add_up(job, run, lane, t, phase);
     if (phase == FINISH && lane == 0)
-        job->runs[run] = sum_of_groups(t, 0, GROUPS);
+        job->sums[run] = add_all(0, t->group, GROUPS);
 }
 
 FERRY_INLINE void scan_runs_lane(const ferry_scan_job *job, int64_t run, int lane, run_totals *t, int phase)
 {
     add_up(job, run, lane, t, phase);
+    if (phase == LOAD)
+        t->start[lane] = ferry_share_of_start(job, run, lane, FERRY_LANES);
+    if (phase == ADD_PIECES && lane < GROUPS)
+        t->start_group[lane] = add_all(0, &t->start[lane * GROUP], GROUP);
+    if (phase == ADD_GROUPS && lane == FERRY_WARP)
+        t->start[0] = add_all(0, t->start_group, GROUPS);
     if (phase == FINISH)
-        t->in_group[lane] =
-            ferry_add_length(t->in_group[lane], sum_of_groups(t, job->runs ? job->runs[run] : 0, lane / GROUP));
+        t->in_group[lane] = add_all(ferry_add_length(t->start[0], t->in_group[lane]), t->group, lane / GROUP);
     if (phase == STORE && run == 0 && lane == 0)
         ferry_store_total(job, -1, 0);
     for (int at = lane; phase == STORE && at < FERRY_SCAN_RUN && run * FERRY_SCAN_RUN + at < job->count;

@@ -4,6 +4,13 @@
 FERRY_INLINE void MAP_OWN(apply)(const MAP_JOB *job, int64_t count, MAP_OUT *out, const MAP_IN *a, const MAP_SECOND *b)
 {
     (void)job, (void)b;
+#ifdef MAP_REFUSES
+    MAP_IN refused = 0;
+    for (int64_t i = 0; i < count; i++)
+        refused |= -(MAP_IN)MAP_REFUSES(a[i]);
+    if (FERRY_RARELY(refused))
+        ferry_raise(job->report, 0);
+#endif
 #if MAP_NANOSECONDS == 0
 #pragma omp simd
 #endif

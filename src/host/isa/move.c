@@ -1,7 +1,7 @@
 /* Moving elements between layouts, by width. */
 #include "skeleton.h"
 
-enum { SHORT_ROW = 8, TILE_BYTES = 32768 };
+enum { SHORT_ROW = 8, SQUARE_BYTES = sizeof(ferry_16_bytes), TILE_BYTES = 32768, NEAR_BYTES = 1 << 19 };
 
 FERRY_INLINE void move_row(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count, int64_t width)
 {
@@ -33,9 +33,54 @@ static ferry_patch transposed(ferry_patch patch)
     return (ferry_patch){patch.data, patch.row_step, patch.column_step};
 }
 
+static ferry_patch from_corner(ferry_patch patch, int64_t column, int64_t row)
+{
+    patch.data += column * patch.column_step + row * patch.row_step;
+    return patch;
+}
+
+/* A square with sides of 16 bytes, from runs along its columns to runs along its rows. Each round of zips moves one bit
+ * of the column's number to the other side. */
+FERRY_INLINE void turn_square(ferry_patch to, ferry_patch from, int width)
+{
+    const int side = SQUARE_BYTES / width;
+    ferry_16_bytes runs[SQUARE_BYTES], zipped[SQUARE_BYTES];
+    FERRY_UNROLL
+    for (int i = 0; i < side; i++)
+        memcpy(&runs[i], from.data + i * from.column_step, SQUARE_BYTES);
+    FERRY_UNROLL
+    for (int round = 1; round < side; round *= 2) {
+        FERRY_UNROLL
+        for (int i = 0; i < side; i += 2)
+            ferry_zip(&zipped[i], &zipped[i + 1], runs[i / 2], runs[(i + side) / 2], width);
+        memcpy(runs, zipped, (size_t)side * sizeof *runs);
+    }
+    FERRY_UNROLL
+    for (int i = 0; i < side; i++)
+        memcpy(to.data + i * to.row_step, &runs[i], SQUARE_BYTES);
+}
+
+FERRY_INLINE void move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int width)
+{
+    const int64_t side = SQUARE_BYTES / width;
+    if (side == 1 || to.column_step != width || from.row_step != width || columns < side || rows < side) {
+        move_rows(to, from, columns, rows, width);
+        return;
+    }
+    /* The last squares overlap those before them. */
+    for (int64_t row = 0; row < rows; row += side)
+        for (int64_t column = 0; column < columns; column += side) {
+            const int64_t left = ferry_min(column, columns - side), top = ferry_min(row, rows - side);
+            turn_square(from_corner(to, left, top), from_corner(from, left, top), width);
+        }
+}
+
 void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width)
 {
-    if (columns < SHORT_ROW && columns < rows) {
+    const int has_squares = ferry_min(columns, rows) * width >= SQUARE_BYTES && width < SQUARE_BYTES;
+    const int turns = has_squares && to.column_step == width && from.row_step == width;
+    const int turns_back = has_squares && to.row_step == width && from.column_step == width;
+    if (!turns && (turns_back || (columns < SHORT_ROW && columns < rows))) {
         const int64_t longer = rows;
         to = transposed(to);
         from = transposed(from);
@@ -44,19 +89,19 @@ void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows,
     }
     switch (width) {
     case 1:
-        move_rows(to, from, columns, rows, 1);
+        move(to, from, columns, rows, 1);
         break;
     case 2:
-        move_rows(to, from, columns, rows, 2);
+        move(to, from, columns, rows, 2);
         break;
     case 4:
-        move_rows(to, from, columns, rows, 4);
+        move(to, from, columns, rows, 4);
         break;
     case 8:
-        move_rows(to, from, columns, rows, 8);
+        move(to, from, columns, rows, 8);
         break;
     default:
-        move_rows(to, from, columns, rows, 16);
+        move(to, from, columns, rows, 16);
     }
 }
 
@@ -67,22 +112,27 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
     const int64_t width = ferry_width(walk->plan->type[0]), run_bytes = tile->rows * width;
     const int64_t pitch = run_bytes + (run_bytes % (2 * (int64_t)FERRY_LINE) ? 0 : FERRY_LINE);
     const ferry_patch to = ferry_patch_of(walk->plan, tile, 0), from = ferry_patch_of(walk->plan, tile, 1);
-    FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], line[TILE_BYTES / SHORT_ROW];
+    const int is_far = walk->plan->count * width > NEAR_BYTES;
+    const int64_t bytes = tile->columns * width, band = ferry_min(SQUARE_BYTES / width, tile->rows);
+    FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], lines[TILE_BYTES / 2];
     for (int64_t column = 0; column < tile->columns; column++)
         memcpy(runs + column * pitch, from.data + column * from.column_step, (size_t)run_bytes);
     int64_t next = tile->columns;
     for (int64_t row = 0; row < tile->rows; row++) {
+        char *out = to.data + row * to.row_step;
+        if ((row & (SQUARE_BYTES / width - 1)) == 0)
+            ferry_move(walk->streams ? (ferry_patch){lines, width, bytes} : from_corner(to, 0, row),
+                       (ferry_patch){runs + row * width, pitch, width}, tile->columns,
+                       ferry_min(band, tile->rows - row), width);
+        if (!is_far)
+            continue;
         for (; (next - tile->columns) * tile->rows < (row + 1) * tile->columns; next++)
             ferry_read_ahead(from.data, next * from.column_step, run_bytes);
-        char *out = to.data + row * to.row_step;
         /* The lines of the next tile's row that will be read before they are written: its last, or all. */
-        const int64_t bytes = tile->columns * width, is_ragged = (uintptr_t)out % FERRY_LINE != 0;
-        if (!walk->streams || is_ragged)
+        if (!walk->streams || (uintptr_t)out % FERRY_LINE != 0)
             ferry_read_ahead(out, walk->streams ? 2 * bytes - 1 : bytes + FERRY_LINE - 1, walk->streams ? 1 : bytes);
-        ferry_move((ferry_patch){walk->streams ? line : out, to.column_step, 0},
-                   (ferry_patch){runs + row * width, pitch, 0}, tile->columns, 1, width);
         if (walk->streams)
-            ferry_stream(out, line, tile->columns * width);
+            ferry_stream(out, lines + row % band * bytes, bytes);
     }
 }
 
@@ -105,10 +155,28 @@ static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
         ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, tile->columns * width);
 }
 
+/* Copies the short runs that `context` gives the length of, as if they were elements. */
+static void copy_runs(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const ferry_patch to = ferry_patch_of(walk->plan, tile, 0), from = ferry_patch_of(walk->plan, tile, 1);
+    const int64_t bytes = *(const int64_t *)walk->context;
+    for (int64_t row = 0; row < tile->rows; row++)
+        for (int64_t column = 0; column < tile->columns; column++)
+            memcpy(from_corner(to, column, row).data, from_corner(from, column, row).data, (size_t)bytes);
+}
+
 void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
     (void)channel, (void)job;
     const int64_t width = ferry_width(plan->type[0]);
+    const int64_t run_bytes = plan->axis[0].extent * width;
+    if (plan->rank > 2 && plan->axis[0].step[0] == width && plan->axis[0].step[1] == width &&
+        run_bytes < 2 * FERRY_LINE) {
+        ferry_plan runs = *plan;
+        ferry_plan_without_rows(&runs);
+        ferry_walk_tiles(&(ferry_walk){&runs, copy_runs, &run_bytes, TILE_BYTES / 2 / FERRY_LINE * 4, 4, 0});
+        return;
+    }
     const ferry_axis *across = &plan->axis[plan->across];
     const int transposes = plan->crossed && across->step[1] == width && across->extent >= 4 * (int64_t)SHORT_ROW &&
                            plan->axis[0].extent >= 4 * (int64_t)SHORT_ROW;

@@ -59,6 +59,9 @@ static void move_box(const boxing *b, const box *x, char *buffer)
                        runs, width);
         return;
     }
+    /* The next box of a transposed array is too scattered for the CPU to foresee. */
+    for (int64_t slot = 0; job->row_step == item && b->boxes[SLOT] > 1 && slot < x->extent[SLOT]; slot++)
+        ferry_read_ahead(corner, (x->extent[SLOT] + slot) * job->slot_step, rows * item + FERRY_LINE - 1);
     for (int64_t unit = 0; unit < x->extent[UNIT]; unit++)
         move_either_way((ferry_patch){buffer + unit * width, row, item},
                         (ferry_patch){corner + unit * job->unit_step, job->row_step, job->slot_step}, rows,

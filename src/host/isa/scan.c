@@ -32,13 +32,13 @@ FERRY_INLINE uint64_t add_run(const ferry_scan_job *job, int64_t run, uint64_t s
 FERRY_INLINE void ferry_sum_runs(const ferry_scan_job *job, int64_t begin, int64_t end)
 {
     for (int64_t run = begin; run < end; run++)
-        job->runs[run] = add_run(job, run, 0, NULL);
+        job->sums[run] = add_run(job, run, 0, NULL);
 }
 
 FERRY_INLINE void ferry_scan_runs(const ferry_scan_job *job, int64_t begin, int64_t end)
 {
     const ferry_integers totals = job->totals;
-    uint64_t total = job->runs ? job->runs[begin] : 0;
+    uint64_t total = ferry_share_of_start(job, begin, 0, 1);
     if (begin == 0)
         ferry_store_total(job, -1, 0);
     for (int64_t run = begin; run < end; run++)

@@ -227,7 +227,7 @@ void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, con
     if (!ferry_has_plain_rows(loop, plan) || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW)) {
         walk.visit = map_tile;
         walk.elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
-    } else if (m.is_far) {
+    } else if (m.is_far && plan->axis[0].extent * widest >= PIECE_BYTES / 2) {
         walk.visit = map_far_rows;
         walk.elements = FAR_TILE_BYTES / widest;
     }
