@@ -8,12 +8,8 @@
 
 typedef const CFI_cdesc_t *array;
 
-static ferry_view refused(const char *cause)
-{
-    return (ferry_view){.device = FERRY_HOST, .fault = cause, .taken = FERRY_BAD_ARGUMENT};
-}
-
-static ferry_view view_of(array a, int writable)
+/* Gives an array's type and layout to a blank view, or returns why it cannot. */
+static const char *describe(ferry_view *v, array a)
 {
     static const struct {
         CFI_type_t fortran;
@@ -24,24 +20,38 @@ static ferry_view view_of(array a, int writable)
                  {CFI_type_int16_t, FERRY_I16},         {CFI_type_int8_t, FERRY_I8}};
     const size_t count = sizeof types / sizeof *types;
 
-    if (a->type == CFI_type_struct && a->rank == 0 && a->elem_len == sizeof(ferry_view))
-        return *(const ferry_view *)a->base_addr;
     size_t i = 0;
     while (i < count && types[i].fortran != a->type)
         i++;
     if (i == count)
-        return refused("the Fortran argument is not a view, nor of a real, complex or integer kind that Ferry has");
+        return "the Fortran argument is not a view, nor of a real, complex or integer kind that Ferry has";
     if (a->rank > FERRY_MAX_RANK)
-        return refused("the Fortran array has more than 8 dimensions");
+        return "the Fortran array has more than 8 dimensions";
 
-    ferry_view v = {
-        .data = a->base_addr, .rank = a->rank, .type = types[i].ferry, .device = FERRY_HOST, .writable = writable};
     const CFI_index_t width = (CFI_index_t)a->elem_len;
-    for (int axis = 0; axis < v.rank; axis++) {
-        if (a->dim[axis].sm % width != 0)
-            return refused("the Fortran array's stride is not a whole number of elements");
-        v.shape[axis] = a->dim[axis].extent;
-        v.stride[axis] = a->dim[axis].sm / width;
+    for (int axis = 0; axis < a->rank; axis++) {
+        const CFI_index_t bytes = a->dim[axis].sm, stride = bytes == width ? 1 : bytes / width;
+        if (stride * width != bytes)
+            return "the Fortran array's stride is not a whole number of elements";
+        v->shape[axis] = a->dim[axis].extent;
+        v->stride[axis] = stride;
+    }
+    v->data = a->base_addr;
+    v->rank = a->rank;
+    v->type = types[i].ferry;
+    return NULL;
+}
+
+static ferry_view view_of(array a, int writable)
+{
+    static const ferry_view blank = {.device = FERRY_HOST};
+    const int is_view = a->type == CFI_type_struct && a->rank == 0 && a->elem_len == sizeof(ferry_view);
+    /* One copy serves both cases, since gcc would clear a new view with a slow string instruction. */
+    ferry_view v = *(is_view ? (const ferry_view *)a->base_addr : &blank);
+    if (!is_view) {
+        v.writable = writable;
+        v.fault = describe(&v, a);
+        v.taken = v.fault ? FERRY_BAD_ARGUMENT : 0;
     }
     return v;
 }
