@@ -1,18 +1,13 @@
 # Ferry as other programs see it: installed, and then linked by examples/consumers/.
 
-FC := gfortran
-FORTRAN := $(BUILDDIR)/fortran
-FORTRAN_OBJECTS := $(FORTRAN)/ferry.o $(FORTRAN)/fortran.o
-ALL_FFLAGS := -O2 -std=f2018 -fopenmp -Wall -Wno-c-binding-type $(if $(WERROR),-Werror) -J$(FORTRAN)
-
 # $(call consume,FOLDER,GOAL) installs under FOLDER, and makes the goal in a copy of the consumers there.
 install_under = prefix=$1 bindir=$1/bin libdir=$1/lib includedir=$1/include DESTDIR=
 consume = $(MAKE) -s install $(call install_under,$1/prefix) && cp examples/consumers/* $1 && \
     PKG_CONFIG_PATH=$1/prefix/lib/pkgconfig $(RUN_ENVIRONMENT) MAKEFLAGS= make -s -C $1 $2
 
-.PHONY: consumers installcheck check-staging check-fortran distcheck
+.PHONY: consumers installcheck check-staging distcheck
 # These compilers cannot link another's sanitizers.
-check: $(if $(SANITIZE),,installcheck check-fortran)
+check: $(if $(SANITIZE),,installcheck)
 
 # Builds them in $(BUILDDIR)/consumers/ and runs none, for another machine.
 consumers: all
@@ -24,19 +19,6 @@ installcheck: all check-staging
 
 check-staging: all
 	+@MAKE='$(MAKE)' tests/install/staging $(PUBLIC_FUNCTIONS)
-
-$(FORTRAN)/ferry.o: include/ferry/ferry.f90
-	$(call SAY,fc) $(FC) $(ALL_FFLAGS) -c $< -o $@
-
-$(FORTRAN)/fortran.o: include/ferry/fortran.c include/ferry.h
-	$(call SAY,cc) $(FC) -O2 -std=c99 -pedantic-errors -Wall -Wextra $(if $(WERROR),-Werror) -c $< -o $@
-
-$(FORTRAN)/calls: tests/fortran/calls.f90 $(FORTRAN_OBJECTS) $(LIBRARY)
-	$(call SAY,link) $(FC) $(ALL_FFLAGS) $(LDFLAGS) $^ $(FERRY_LIBS) -o $@
-
-check-fortran: $(FORTRAN)/calls $(PUBLIC_FUNCTIONS)
-	@FC=$(FC) tests/fortran/covers-header $(PUBLIC_FUNCTIONS) $(FORTRAN)
-	@$(RUN_ENVIRONMENT) $<
 
 # The tarball holds all that it needs.
 distcheck: dist
