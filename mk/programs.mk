@@ -26,6 +26,7 @@ include mk/long.mk
 include mk/examples.mk
 include mk/cufft.mk
 include mk/perf.mk
+include mk/chart.mk
 include mk/fortran.mk
 include mk/docs.mk
 
