@@ -35,7 +35,7 @@ uninstall:
 	    [ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder"; done
 
 # From the files and not from git, so that a tarball can make one too.
-DISTRIBUTED := $(wildcard Makefile config.mk LICENSE README.md pyproject.toml .ci .clang-format .clang-tidy .gitignore \
+DISTRIBUTED := $(wildcard Makefile config.mk LICENSE README.md CHANGELOG.md pyproject.toml .ci .clang-format .clang-tidy .gitignore \
     docs examples include mk packaging perf src tests tools)
 
 dist:

@@ -1,6 +1,10 @@
 #include "rows.h"
 
-enum { CACHED_KNOTS = 4096 };
+enum {
+    CACHED_KNOTS = 4096,      /* in a CPU's second cache */
+    DEVICE_CACHE = 110 << 10, /* bytes of a GPU's first cache that streaming leaves alone */
+    KNOTS_WITH_CELLS = 8192
+};
 
 static int64_t bytes_of_rows(const ferry_curve *curve)
 {
@@ -13,11 +17,12 @@ ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *c
     ferry_rows_design design = {.bytes = bytes_of_rows(curve)};
     if (queries == 0)
         return design;
-    const int is_large = curve->knots.count > CACHED_KNOTS, on_device = site->channel.device != FERRY_HOST;
+    const int64_t knots = curve->knots.count, on_device = site->channel.device != FERRY_HOST;
     /* Either way, rows, cells and index stay within 128 bytes a knot. */
-    const int most_buckets_per_knot = is_large ? (on_device ? 4 : 8) : on_device ? 20 : 16;
-    design.index = ferry_design_index(site, &curve->knots, queries, most_buckets_per_knot);
-    if (is_large && curve->columns == 1 && on_device)
+    const int64_t fitting = (DEVICE_CACHE / knots - 2 * (int64_t)sizeof(ferry_pair)) / (int64_t)sizeof(uint32_t);
+    const int64_t most_buckets_per_knot = on_device ? ferry_min(fitting, 20) : knots > CACHED_KNOTS ? 8 : 16;
+    design.index = ferry_design_index(site, &curve->knots, queries, (int)most_buckets_per_knot);
+    if (on_device && knots >= KNOTS_WITH_CELLS && curve->columns == 1)
         design.cells = design.index.buckets / 2;
     design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;
     return design;

@@ -42,6 +42,8 @@ def time_peer(name: str, row: Row) -> Row | None:
     family = FAMILIES.get(case.name.split()[0])
     if not family or name not in (GPU_PEERS if case.on_gpu else HOST_PEERS):
         return None
+    if name == "JAX" and case.setting("stride"):  # it has no views, and would touch far less memory
+        return None
     peer = Peer(name, case.on_gpu)
     if name == "PyTorch" and not case.on_gpu:
         peer.lib.set_num_threads(int(row["threads"]))

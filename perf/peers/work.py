@@ -167,8 +167,7 @@ def copy(peer: Peer, case: Case) -> Job | None:
         source = peer.random(math.prod(shape), case.dtype("f32")).reshape(shape)
     axes = [int(digit) for digit in case.setting("axes")] or list(range(source.ndim))
     if peer.jax:
-        has_views = case.setting("stride") or case.setting("padded")
-        return None if has_views else peer.job(lambda a: a.transpose(axes).astype(to) + 0, source)
+        return peer.job(lambda a: a.transpose(axes).astype(to) + 0, source)
     source = source.transpose(axes)
     out = peer.maker.empty(source.shape, to) if case.setting("axes") else laid_out(peer, case, to)
     if peer.name == "PyTorch":

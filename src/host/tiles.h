@@ -10,6 +10,17 @@ typedef struct ferry_patch {
     int64_t column_step, row_step;
 } ferry_patch;
 
+static inline ferry_patch ferry_transposed(ferry_patch patch)
+{
+    return (ferry_patch){patch.data, patch.row_step, patch.column_step};
+}
+
+static inline ferry_patch ferry_from_corner(ferry_patch patch, int64_t column, int64_t row)
+{
+    patch.data += column * patch.column_step + row * patch.row_step;
+    return patch;
+}
+
 typedef struct ferry_tile {
     int64_t columns, rows;
     int64_t offset[FERRY_OPERANDS]; /* of its first element */

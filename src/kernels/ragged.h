@@ -89,6 +89,13 @@ FERRY_INLINE int ferry_dense_rows_are_runs(const ferry_ragged_job *job)
     return job->unit_step == job->width && job->slot_step == job->units * job->width;
 }
 
+/* Whether dense is transposed, with its rows nearer to each other than its slots. */
+FERRY_INLINE int ferry_is_crossed(const ferry_ragged_job *job)
+{
+    return (job->row_step < 0 ? -job->row_step : job->row_step) <
+           (job->slot_step < 0 ? -job->slot_step : job->slot_step);
+}
+
 FERRY_INLINE int ferry_values_are_a_run(const ferry_ragged_job *job)
 {
     return job->value_step == job->width && job->item_step == job->units * job->width;

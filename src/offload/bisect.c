@@ -15,13 +15,26 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
         ferry_raise(report, 0);
 }
 
+FERRY_INLINE int64_t bisect(const ferry_knots *given, double x, ferry_side side)
+{
+    int64_t below;
+    FERRY_WITH_KNOTS(knots, given, below = ferry_bisect_real(&knots, ferry_all_knots(&knots), x, side));
+    return below;
+}
+
+FERRY_INLINE double interpolate(const ferry_curve_job *job, double x)
+{
+    x = job->curve.period != 0 ? ferry_wrap(x, job->curve.period) : x;
+    return ferry_curve_after(job, x, bisect(&job->curve.knots, x, FERRY_RIGHT));
+}
+
 #define MAP bisect_reals, int64_t, double
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 20
 #define MAP_BESIDES(job, lane, lanes) check_order(&(job)->knots, (job)->order_report, lane, lanes)
 #define MAP_FEWEST_LANES(job) ((job)->order_report ? (job)->knots.count / GAPS_PER_LANE : 0)
-#define MAP_APPLY(job, x, b) ferry_bisect_real(&(job)->knots, ferry_all_knots(&(job)->knots), x, (job)->side)
+#define MAP_APPLY(job, x, b) bisect(&(job)->knots, x, (job)->side)
 #include "map.inc"
 
 #define MAP interp_curve, double, double
@@ -30,5 +43,5 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
 #define MAP_NANOSECONDS 30
 #define MAP_BESIDES(job, lane, lanes) check_order(&(job)->curve.knots, (job)->order_report, lane, lanes)
 #define MAP_FEWEST_LANES(job) ((job)->order_report ? (job)->curve.knots.count / GAPS_PER_LANE : 0)
-#define MAP_APPLY(job, x, b) ferry_interp_curve(job, x)
+#define MAP_APPLY(job, x, b) interpolate(job, x)
 #include "map.inc"

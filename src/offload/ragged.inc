@@ -166,7 +166,7 @@ FERRY_INLINE void OWN(packets_lane)(const ragged_parameters *p, int64_t team, in
 static void OWN(run_elements)(int device, ragged_parameters *p)
 {
     const ferry_ragged_job *job = &p->job;
-    p->is_crossed = ferry_magnitude(job->row_step) < ferry_magnitude(job->slot_step);
+    p->is_crossed = ferry_is_crossed(job);
     const int64_t rows = job->rows, available = p->is_crossed ? rows : ferry_divide_up(job->slots, ELEMENT_DEPTH);
     while (1 << p->neighbour_bits < available && (job->units * WIDTH) << p->neighbour_bits < 64)
         p->neighbour_bits++;

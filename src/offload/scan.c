@@ -5,74 +5,95 @@
 
 enum { PIECE = FERRY_SCAN_RUN / FERRY_LANES, GROUP = 16, GROUPS = FERRY_LANES / GROUP };
 
+/* A term from each lane, the sums of their groups, and the sum of all. */
 typedef struct {
-    uint64_t piece[FERRY_LANES][PIECE + 1];           /* the odd length keeps lanes in different banks */
-    uint64_t in_group[FERRY_LANES];                   /* the sum before each piece: in its group, and then in all */
-    uint64_t group[GROUPS];                           /* each group's sum */
-    uint64_t start[FERRY_LANES], start_group[GROUPS]; /* shares of the sum before the run */
+    uint64_t term[GROUPS][GROUP + 1], group[GROUPS], all; /* odd lengths keep lanes in different banks */
+} team_sum;
+
+typedef struct {
+    uint64_t piece[FERRY_LANES][PIECE + 1];
+    team_sum pieces, start;
 } run_totals;
 
-enum { LOAD, ADD_PIECES, ADD_GROUPS, FINISH, STORE };
+FERRY_INLINE uint64_t *term_of(team_sum *sum, int lane) { return &sum->term[lane / GROUP][lane % GROUP]; }
 
-FERRY_INLINE void add_up(const ferry_scan_job *job, int64_t run, int lane, run_totals *t, int phase)
+/* Returns the sum of the terms, and leaves in each the sum of those before it. */
+FERRY_INLINE uint64_t accumulate(uint64_t *terms, int count)
 {
     uint64_t sum = 0;
-    FERRY_UNROLL
-    for (int i = 0; i < PIECE; i++) {
-        const int at = i * FERRY_LANES + lane;
-        const int64_t index = run * FERRY_SCAN_RUN + at;
-        if (phase == LOAD)
-            t->piece[at / PIECE][at % PIECE] =
-                index < job->count ? (uint64_t)ferry_integer_at(&job->lengths, index) : 0;
-        if (phase == ADD_PIECES)
-            t->piece[lane][i] = sum = ferry_add_length(sum, t->piece[lane][i]);
+    FOR_EACH_TOOTH (i, ~0U, count) {
+        const uint64_t term = terms[i];
+        terms[i] = sum;
+        sum = ferry_add_length(sum, term);
     }
-    if (phase == ADD_GROUPS && lane < GROUPS) {
-        for (int i = lane * GROUP; i < (lane + 1) * GROUP; i++) {
-            t->in_group[i] = sum;
-            sum = ferry_add_length(sum, t->piece[i][PIECE - 1]);
-        }
-        t->group[lane] = sum;
-    }
-}
-
-FERRY_INLINE uint64_t add_all(uint64_t sum, const uint64_t *terms, int count)
-{
-    for (int i = 0; i < count; i++)
-        sum = ferry_add_length(sum, terms[i]);
     return sum;
 }
 
-FERRY_INLINE void sum_runs_lane(const ferry_scan_job *job, int64_t run, int lane, run_totals *t, int phase)
+FERRY_INLINE void add_group(team_sum *sum, int group)
 {
-    add_up(job, run, lane, t, phase);
-    if (phase == FINISH && lane == 0)
-        job->sums[run] = add_all(0, t->group, GROUPS);
+    if (group < GROUPS)
+        sum->group[group] = accumulate(sum->term[group], GROUP);
 }
+
+/* Neighbouring lanes load neighbouring lengths. Those past the end are 0. */
+FERRY_INLINE void load_lengths(uint64_t *lengths, const ferry_scan_job *job, int64_t run, int lane)
+{
+    const int64_t first = run * FERRY_SCAN_RUN + lane;
+    ferry_load_wide(lengths, FERRY_I64, job->lengths.data + first * job->lengths.step, FERRY_LANES * job->lengths.step,
+                    job->lengths.type, ferry_teeth_below(job->count - first, FERRY_LANE_BITS, PIECE), PIECE);
+}
+
+FERRY_INLINE void sum_runs_lane(const ferry_scan_job *job, int64_t run, int lane, team_sum *sum, int phase)
+{
+    uint64_t lengths[PIECE];
+    if (phase == 0) {
+        load_lengths(lengths, job, run, lane);
+        *term_of(sum, lane) = accumulate(lengths, PIECE);
+    }
+    if (phase == 1)
+        add_group(sum, lane);
+    if (phase == 2 && lane == 0)
+        job->sums[run] = accumulate(sum->group, GROUPS);
+}
+
+enum { LOAD, ADD_PIECES, ADD_GROUPS, ADD_ALL, STORE };
 
 FERRY_INLINE void scan_runs_lane(const ferry_scan_job *job, int64_t run, int lane, run_totals *t, int phase)
 {
-    add_up(job, run, lane, t, phase);
-    if (phase == LOAD)
-        t->start[lane] = ferry_share_of_start(job, run, lane, FERRY_LANES);
-    if (phase == ADD_PIECES && lane < GROUPS)
-        t->start_group[lane] = add_all(0, &t->start[lane * GROUP], GROUP);
-    if (phase == ADD_GROUPS && lane == FERRY_WARP)
-        t->start[0] = add_all(0, t->start_group, GROUPS);
-    if (phase == FINISH)
-        t->in_group[lane] = add_all(ferry_add_length(t->start[0], t->in_group[lane]), t->group, lane / GROUP);
-    if (phase == STORE && run == 0 && lane == 0)
+    uint64_t lengths[PIECE], sum = 0;
+    if (phase == LOAD) {
+        load_lengths(lengths, job, run, lane);
+        *term_of(&t->start, lane) = ferry_share_of_start(job, run, lane, FERRY_LANES);
+        FOR_EACH_TOOTH (i, ~0U, PIECE)
+            t->piece[(i * FERRY_LANES + lane) / PIECE][lane % PIECE] = lengths[i];
+    }
+    if (phase == ADD_PIECES) {
+        FOR_EACH_TOOTH (i, ~0U, PIECE)
+            t->piece[lane][i] = sum = ferry_add_length(sum, t->piece[lane][i]);
+        *term_of(&t->pieces, lane) = sum;
+    }
+    if (phase == ADD_GROUPS)
+        add_group(lane < GROUPS ? &t->pieces : &t->start, lane < GROUPS ? lane : lane - GROUPS);
+    if (phase == ADD_ALL && lane < 2) {
+        team_sum *own = lane ? &t->start : &t->pieces;
+        own->all = accumulate(own->group, GROUPS);
+    }
+    if (phase != STORE)
+        return;
+    if (run == 0 && lane == 0)
         ferry_store_total(job, -1, 0);
-    for (int at = lane; phase == STORE && at < FERRY_SCAN_RUN && run * FERRY_SCAN_RUN + at < job->count;
-         at += FERRY_LANES)
-        ferry_store_total(job, run * FERRY_SCAN_RUN + at,
-                          ferry_add_length(t->in_group[at / PIECE], t->piece[at / PIECE][at % PIECE]));
+    FOR_EACH_TOOTH (i, ferry_teeth_below(job->count - run * FERRY_SCAN_RUN - lane, FERRY_LANE_BITS, PIECE), PIECE) {
+        const int at = i * FERRY_LANES + lane, piece = at / PIECE;
+        sum = ferry_add_length(t->start.all, t->pieces.group[piece / GROUP]);
+        sum = ferry_add_length(sum, *term_of(&t->pieces, piece));
+        ferry_store_total(job, run * FERRY_SCAN_RUN + at, ferry_add_length(sum, t->piece[piece][at % PIECE]));
+    }
 }
 
 #define LAUNCH_NAME sum_runs
 #define LAUNCH_PARAMETERS ferry_scan_job
-#define LAUNCH_SHARED run_totals
-#define LAUNCH_PHASES (FINISH + 1)
+#define LAUNCH_SHARED team_sum
+#define LAUNCH_PHASES 3
 #include "launch.inc"
 
 #define LAUNCH_NAME scan_runs

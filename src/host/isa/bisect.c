@@ -83,12 +83,14 @@ static void run_interp(const void *parameters, int64_t total, void *output, cons
 
 void FERRY_ON_TARGET(bisect_reals)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_search, 1, 1, {FERRY_I64, FERRY_F64}, 0, 10, NULL};
+    static const ferry_host_loop loop = {
+        .run = run_search, .inputs = 1, .widens = 1, .working = {FERRY_I64, FERRY_F64}, .nanoseconds = 10};
     ferry_host_map(&loop, channel, plan, job);
 }
 
 void FERRY_ON_TARGET(interp_curve)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_interp, 1, 1, {FERRY_F64, FERRY_F64}, 0, 15, NULL};
+    static const ferry_host_loop loop = {
+        .run = run_interp, .inputs = 1, .widens = 1, .working = {FERRY_F64, FERRY_F64}, .nanoseconds = 15};
     ferry_host_map(&loop, channel, plan, job);
 }

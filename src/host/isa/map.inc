@@ -45,6 +45,17 @@ static void MAP_OWN(stream)(const void *parameters, int64_t count, void *out, co
     }
     ferry_stream_line((MAP_OUT *)out + count - PER_LINE, line);
 }
+
+static void MAP_OWN(step)(const void *parameters, int64_t columns, int64_t rows, const ferry_patch *patches)
+{
+    const MAP_JOB job = MAP_JOB_AT(parameters);
+    const ferry_patch out = patches[0], a = patches[1], b = patches[MAP_INPUTS];
+    for (int64_t row = 0; row < rows; row++)
+        for (int64_t column = 0; column < columns; column++)
+            MAP_OWN(apply)(&job, 1, (MAP_OUT *)ferry_from_corner(out, column, row).data,
+                           (const MAP_IN *)ferry_from_corner(a, column, row).data,
+                           (const MAP_SECOND *)ferry_from_corner(b, column, row).data);
+}
 #endif
 
 void FERRY_ON_TARGET(MAP_NAME)(ferry_channel *channel, const ferry_plan *plan, const void *job)
@@ -60,6 +71,7 @@ void FERRY_ON_TARGET(MAP_NAME)(ferry_channel *channel, const ferry_plan *plan, c
         .finds = 1,
 #elif MAP_NANOSECONDS == 0
         .stream = MAP_OWN(stream),
+        .step = sizeof(MAP_OUT) > 2 && sizeof(MAP_IN) > 2 ? MAP_OWN(step) : NULL, /* 16 bits take many operations */
 #endif
         .nanoseconds = MAP_NANOSECONDS,
     };

@@ -28,17 +28,6 @@ FERRY_INLINE void move_rows(ferry_patch to, ferry_patch from, int64_t columns, i
     }
 }
 
-static ferry_patch transposed(ferry_patch patch)
-{
-    return (ferry_patch){patch.data, patch.row_step, patch.column_step};
-}
-
-static ferry_patch from_corner(ferry_patch patch, int64_t column, int64_t row)
-{
-    patch.data += column * patch.column_step + row * patch.row_step;
-    return patch;
-}
-
 /* A square with sides of 16 bytes, from runs along its columns to runs along its rows. Each round of zips moves one bit
  * of the column's number to the other side. */
 FERRY_INLINE void turn_square(ferry_patch to, ferry_patch from, int width)
@@ -71,7 +60,7 @@ FERRY_INLINE void move(ferry_patch to, ferry_patch from, int64_t columns, int64_
     for (int64_t row = 0; row < rows; row += side)
         for (int64_t column = 0; column < columns; column += side) {
             const int64_t left = ferry_min(column, columns - side), top = ferry_min(row, rows - side);
-            turn_square(from_corner(to, left, top), from_corner(from, left, top), width);
+            turn_square(ferry_from_corner(to, left, top), ferry_from_corner(from, left, top), width);
         }
 }
 
@@ -82,8 +71,8 @@ void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows,
     const int turns_back = has_squares && to.row_step == width && from.column_step == width;
     if (!turns && (turns_back || (columns < SHORT_ROW && columns < rows))) {
         const int64_t longer = rows;
-        to = transposed(to);
-        from = transposed(from);
+        to = ferry_transposed(to);
+        from = ferry_transposed(from);
         rows = columns;
         columns = longer;
     }
@@ -121,7 +110,7 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
     for (int64_t row = 0; row < tile->rows; row++) {
         char *out = to.data + row * to.row_step;
         if ((row & (SQUARE_BYTES / width - 1)) == 0)
-            ferry_move(walk->streams ? (ferry_patch){lines, width, bytes} : from_corner(to, 0, row),
+            ferry_move(walk->streams ? (ferry_patch){lines, width, bytes} : ferry_from_corner(to, 0, row),
                        (ferry_patch){runs + row * width, pitch, width}, tile->columns,
                        ferry_min(band, tile->rows - row), width);
         if (!is_far)
@@ -162,7 +151,7 @@ static void copy_runs(const ferry_walk *walk, const ferry_tile *tile)
     const int64_t bytes = *(const int64_t *)walk->context;
     for (int64_t row = 0; row < tile->rows; row++)
         for (int64_t column = 0; column < tile->columns; column++)
-            memcpy(from_corner(to, column, row).data, from_corner(from, column, row).data, (size_t)bytes);
+            memcpy(ferry_from_corner(to, column, row).data, ferry_from_corner(from, column, row).data, (size_t)bytes);
 }
 
 void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const void *job)
@@ -183,8 +172,8 @@ void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const
     const ferry_walk walk = {plan,          transposes ? transpose_tile : copy_tile,
                              NULL,          TILE_BYTES / width,
                              plan->crossed, ferry_should_stream(plan)};
-    if (plan->rank == 1 && plan->count * width <= TILE_BYTES)
-        copy_tile(&walk, &(ferry_tile){plan->count, 1, {0}});
+    if (plan->rank <= 2 && plan->count * width <= TILE_BYTES)
+        copy_tile(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}});
     else
         ferry_walk_tiles(&walk);
 }

@@ -62,10 +62,14 @@ static void move_box(const boxing *b, const box *x, char *buffer)
     /* The next box of a transposed array is too scattered for the CPU to foresee. */
     for (int64_t slot = 0; job->row_step == item && b->boxes[SLOT] > 1 && slot < x->extent[SLOT]; slot++)
         ferry_read_ahead(corner, (x->extent[SLOT] + slot) * job->slot_step, rows * item + FERRY_LINE - 1);
-    for (int64_t unit = 0; unit < x->extent[UNIT]; unit++)
-        move_either_way((ferry_patch){buffer + unit * width, row, item},
-                        (ferry_patch){corner + unit * job->unit_step, job->row_step, job->slot_step}, rows,
-                        x->extent[SLOT], width, b->pads);
+    for (int64_t unit = 0; unit < x->extent[UNIT]; unit++) {
+        const ferry_patch own = {buffer + unit * width, item, row};
+        const ferry_patch dense = {corner + unit * job->unit_step, job->slot_step, job->row_step};
+        if (ferry_is_crossed(job))
+            move_either_way(ferry_transposed(own), ferry_transposed(dense), rows, x->extent[SLOT], width, b->pads);
+        else
+            move_either_way(own, dense, x->extent[SLOT], rows, width, b->pads);
+    }
 }
 
 /* The part of a row that lies in a box, with its slots counted from the box's first. */
@@ -87,6 +91,9 @@ FERRY_INLINE void move_items(const ferry_ragged_job *job, const box *x, ferry_ra
     char *values = job->values + (row.begin + row.shift) * job->item_step + x->first[UNIT] * job->value_step;
     if (ferry_values_are_a_run(job))
         memcpy(to_values ? values : own, to_values ? own : values, (size_t)(items * item));
+    else if (job->units == 1)
+        move_either_way((ferry_patch){own, item, 0}, (ferry_patch){values, job->item_step, 0}, items, 1, item,
+                        to_values);
     else
         move_either_way((ferry_patch){own, job->width, item}, (ferry_patch){values, job->value_step, job->item_step},
                         x->extent[UNIT], items, job->width, to_values);
@@ -173,11 +180,11 @@ static void run_boxes(const ferry_ragged_job *job, int pads)
 {
     const int64_t whole[AXES] = {job->units, job->slots, job->rows};
     const int64_t bytes = job->units * job->slots * job->rows * job->width;
-    const int is_crossed = ferry_magnitude(job->row_step) < ferry_magnitude(job->slot_step);
     boxing b = {.job = job, .pads = pads, .streams = pads && ferry_outgrows_cache(bytes)};
     int64_t room = BOX_BYTES / job->width, boxes = 1;
     for (int axis = 0; axis < AXES; axis++) {
-        const int64_t share = axis == SLOT && is_crossed ? room / ferry_min(job->rows, CROSSED_BOX_ROWS) : room;
+        const int64_t share =
+            axis == SLOT && ferry_is_crossed(job) ? room / ferry_min(job->rows, CROSSED_BOX_ROWS) : room;
         b.size[axis] = ferry_min(whole[axis], ferry_max(share, 1));
         b.boxes[axis] = ferry_divide_up(whole[axis], b.size[axis]);
         room /= b.size[axis];

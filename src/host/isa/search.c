@@ -38,12 +38,14 @@ static void run_integers(const void *job, int64_t count, void *out, const void *
 
 void FERRY_ON_TARGET(search_reals)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_reals, 1, 1, {FERRY_I64, FERRY_F64}, 0, 1, NULL};
+    static const ferry_host_loop loop = {
+        .run = run_reals, .inputs = 1, .widens = 1, .working = {FERRY_I64, FERRY_F64}, .nanoseconds = 1};
     ferry_host_map(&loop, channel, plan, job);
 }
 
 void FERRY_ON_TARGET(search_integers)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_integers, 1, 1, {FERRY_I64, FERRY_I64}, 0, 1, NULL};
+    static const ferry_host_loop loop = {
+        .run = run_integers, .inputs = 1, .widens = 1, .working = {FERRY_I64, FERRY_I64}, .nanoseconds = 1};
     ferry_host_map(&loop, channel, plan, job);
 }

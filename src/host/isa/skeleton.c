@@ -3,6 +3,7 @@
 #include "kernels/convert.h"
 
 enum {
+    SHORT_ROW = 3, /* the rows are then the better inner loop */
     LONG_ROW = 32, /* such a row is worth a call of its own */
     FAR_TILE_BYTES = 1 << 18,
     STRANDS = 4,
@@ -146,8 +147,7 @@ static void map_tile(const ferry_walk *walk, const ferry_tile *tile)
 
 FERRY_INLINE char *address(const ferry_plan *plan, const ferry_tile *tile, int operand, int64_t row, int64_t column)
 {
-    const ferry_patch patch = ferry_patch_of(plan, tile, plan->data[operand] ? operand : 1);
-    return patch.data + row * patch.row_step + column * patch.column_step;
+    return ferry_from_corner(ferry_patch_of(plan, tile, plan->data[operand] ? operand : 1), column, row).data;
 }
 
 /* For operands that need no gathering. */
@@ -157,6 +157,17 @@ static void map_rows(const ferry_walk *walk, const ferry_tile *tile)
     for (int64_t row = 0; row < tile->rows; row++)
         m->loop->run(m->job, tile->columns, address(walk->plan, tile, 0, row, 0), address(walk->plan, tile, 1, row, 0),
                      address(walk->plan, tile, 2, row, 0));
+}
+
+static void map_in_steps(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const mapping *m = walk->context;
+    const int is_turned = tile->columns < SHORT_ROW && tile->columns < tile->rows;
+    ferry_patch patches[FERRY_OPERANDS];
+    for (int k = 0; k <= m->loop->inputs; k++)
+        patches[k] =
+            is_turned ? ferry_transposed(ferry_patch_of(walk->plan, tile, k)) : ferry_patch_of(walk->plan, tile, k);
+    m->loop->step(m->job, is_turned ? tile->rows : tile->columns, is_turned ? tile->columns : tile->rows, patches);
 }
 
 typedef struct strand {
@@ -225,14 +236,16 @@ void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, con
     for (int k = loop->finds; k <= loop->inputs; k++)
         widest = ferry_max(widest, ferry_width(m.working[k]));
     if (!ferry_has_plain_rows(loop, plan) || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW)) {
-        walk.visit = map_tile;
+        const int has_vectors =
+            walk.streams || (ferry_has_plain_rows(loop, plan) && plan->axis[0].extent >= LONG_ROW / 3);
+        walk.visit = loop->step && !has_vectors && !plan->crossed ? map_in_steps : map_tile;
         walk.elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
     } else if (m.is_far && plan->axis[0].extent * widest >= PIECE_BYTES / 2) {
         walk.visit = map_far_rows;
         walk.elements = FAR_TILE_BYTES / widest;
     }
-    if (plan->rank == 1 && plan->count <= walk.elements)
-        walk.visit(&walk, &(ferry_tile){plan->count, 1, {0}});
+    if (plan->rank <= 2 && plan->count <= walk.elements)
+        walk.visit(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}});
     else
         ferry_walk_tiles(&walk);
 }

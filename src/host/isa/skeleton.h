@@ -1,5 +1,5 @@
 /* The host's loop skeleton. It hands a loop's arithmetic nothing but contiguous runs of its own types: operands that
- * are strided, transposed or narrower pass through buffers in the first-level cache. */
+ * are strided, transposed or narrower mostly pass through buffers in the first-level cache. */
 #ifndef FERRY_HOST_SKELETON_H
 #define FERRY_HOST_SKELETON_H
 
@@ -64,8 +64,10 @@ typedef struct ferry_host_loop {
     ferry_dtype working[FERRY_OPERANDS]; /* if so, in these */
     int finds;                           /* its output is a uint64_t score for each element */
     double nanoseconds;
-    ferry_host_run
-        *stream; /* if not NULL: `run` for whole cache lines, which it reads ahead and stores past the cache */
+    /* If not NULL: `run` for whole cache lines, which it reads ahead and stores past the cache. */
+    ferry_host_run *stream;
+    /* If not NULL: for any layout, with arithmetic so light that buffers would cost more than vectors save. */
+    void (*step)(const void *job, int64_t columns, int64_t rows, const ferry_patch *patches);
 } ferry_host_loop;
 
 void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job);

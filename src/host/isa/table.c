@@ -95,7 +95,8 @@ static void run_one_column(const void *parameters, int64_t total, void *out, con
 
 void FERRY_ON_TARGET(interp_table)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {run_one_column, 1, 1, {FERRY_F64, FERRY_F64}, 0, 1, NULL};
+    static const ferry_host_loop loop = {
+        .run = run_one_column, .inputs = 1, .widens = 1, .working = {FERRY_F64, FERRY_F64}, .nanoseconds = 1};
     ferry_host_map(&loop, channel, plan, job);
 }
 
