@@ -33,7 +33,8 @@ static void fill(ferry_site *site, const ferry_rows_design *design, ferry_rows_j
     const int64_t values = (job->curve.knots.count + 2) * job->curve.columns;
     const int64_t items = ferry_max(values, ferry_divide_up(job->buckets, FERRY_ENTRY_RUN));
     job->rows = (ferry_pair *)table->lookup.rows;
-    job->entries_per_item = ferry_divide_up(job->buckets, items);
+    /* The host's threads take long runs of items, which must be alike. A device's take one each. */
+    job->entries_per_item = site->channel.device == FERRY_HOST ? ferry_divide_up(job->buckets, items) : FERRY_ENTRY_RUN;
     ferry_each(site, FERRY_LOOP_build_rows, items, job);
     ferry_each(site, FERRY_LOOP_build_cells, design->cells, table);
 }

@@ -75,7 +75,7 @@ FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t t
     const int64_t packets = (int64_t)((uint64_t)(length - head) / SIZE), first = ferry_first_tooth(grid, comb, DEPTH);
     const int64_t column = head + first * SIZE, lone = comb < head ? comb : comb + packets * SIZE;
     const int64_t *step = grid->inner[0].step;
-    const char *row_a = grid->data[1] + at.of[1], *row_b = grid->data[2] + at.of[2];
+    const char *row_a = grid->data[1] + at.of[1], *row_b = MAP_INPUTS == 2 ? grid->data[2] + at.of[2] : row_a;
     const unsigned teeth = ferry_teeth_below(packets - first, grid->gap_bits, DEPTH);
     MAP_IN lone_a = {0}, lone_b = {0};
     if (lone < length) {

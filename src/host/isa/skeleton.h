@@ -48,6 +48,11 @@ FERRY_INLINE void ferry_read_ahead(const void *from, int64_t ahead, int64_t byte
         FERRY_PREFETCH_FAR((const char *)((uintptr_t)from + (uintptr_t)at)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+FERRY_INLINE int ferry_is_one_run(ferry_patch patch, const ferry_tile *tile, int64_t width)
+{
+    return patch.column_step == width && (tile->rows == 1 || patch.row_step == tile->columns * width);
+}
+
 /* A patch's elements of type `stored` as one run of type `working`: in the buffer, or where they are if they can be. */
 const void *ferry_gather(ferry_host_buffer *buffer, ferry_dtype working, ferry_patch from, ferry_dtype stored,
                          const ferry_tile *tile);
