@@ -18,6 +18,7 @@ include mk/shared.mk
 include mk/programs.mk
 include mk/ferry-info.mk
 include mk/faults.mk
+include mk/fuzz.mk
 include mk/install.mk
 include mk/consumers.mk
 include mk/portability.mk

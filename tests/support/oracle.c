@@ -107,7 +107,7 @@ static double value_at(const curve *c, double query)
     return x == first->x ? first->f : on_line(c, first[0], first[1], x);
 }
 
-static double rounded_to(ferry_dtype type, double x)
+double rounded_to(ferry_dtype type, double x)
 {
     return type == FERRY_F64 ? x : type == FERRY_F32 ? (float)x : from_half(to_half(x, type), type);
 }
@@ -128,16 +128,14 @@ void require_interpolated(const char *label, ferry_view out, ferry_view x, ferry
     }
 }
 
-static int has_integer_type(const ferry_view *v) { return v->type == FERRY_I32 || v->type == FERRY_I64; }
-
-static int64_t get_integer(const ferry_view *v, int64_t i)
+int64_t get_integer(const ferry_view *v, int64_t i)
 {
     return v->type == FERRY_I32 ? *(const int32_t *)element(v, i) : *(const int64_t *)element(v, i);
 }
 
-static int sorts_before(const ferry_view *a, int64_t i, const ferry_view *b, int64_t j)
+int sorts_before(const ferry_view *a, int64_t i, const ferry_view *b, int64_t j)
 {
-    if (has_integer_type(a) && has_integer_type(b))
+    if (has_integer_type(*a) && has_integer_type(*b))
         return get_integer(a, i) < get_integer(b, j);
     const double first = get_real(a, i), second = get_real(b, j);
     return first < second || (isnan(second) && !isnan(first));

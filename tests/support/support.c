@@ -7,7 +7,8 @@
 
 enum { GUARD_BYTES = 128, GUARD = 0xA5 };
 
-void fail_test(const char *file, int line, const char *format, ...)
+/* Weak, for programs that do not run under Criterion. */
+__attribute__((weak)) void fail_test(const char *file, int line, const char *format, ...)
 {
     char message[1024];
     va_list values;
@@ -40,20 +41,19 @@ static ferry_view allocate(int place, int64_t bytes)
     return ferry_on_device(ferry_out(memory, FERRY_U8, bytes), place);
 }
 
-/* `layout` has its shape and strides; its elements lie in `bytes` bytes, with index 0 at `origin`. */
-static array lay_out(int place, ferry_view layout, int64_t origin, int64_t bytes)
+static array lay_out(int place, blueprint plan)
 {
-    array a = {layout, layout, allocate(place, bytes + 2 * (int64_t)GUARD_BYTES),
-               allocate(FERRY_HOST, bytes + 2 * (int64_t)GUARD_BYTES)};
-    a.view.data = (char *)a.whole.data + GUARD_BYTES + origin;
+    const int64_t bytes = plan.bytes + 2 * (int64_t)GUARD_BYTES;
+    array a = {plan.layout, plan.layout, allocate(place, bytes), allocate(FERRY_HOST, bytes)};
+    a.view.data = (char *)a.whole.data + GUARD_BYTES + plan.origin;
     a.view.device = place;
-    a.host.data = (char *)a.host_whole.data + GUARD_BYTES + origin;
+    a.host.data = (char *)a.host_whole.data + GUARD_BYTES + plan.origin;
     memset(a.host_whole.data, GUARD, (size_t)a.host_whole.shape[0]);
     array_upload(&a);
     return a;
 }
 
-static array array_with(rng *r, int place, ferry_dtype type, int rank, const int64_t *shape)
+blueprint random_blueprint(rng *r, ferry_dtype type, int rank, const int64_t *shape)
 {
     ferry_view layout = ferry_out(NULL, type, 0);
     int order[FERRY_MAX_RANK] = {0};
@@ -77,17 +77,17 @@ static array array_with(rng *r, int place, ferry_dtype type, int rank, const int
     }
     const int64_t width = ferry_width(type), alignment = type == FERRY_C64 || type == FERRY_C128 ? width / 2 : width;
     const int64_t skew = r && random_below(r, 2) ? random_below(r, 16) * alignment : 0;
-    return lay_out(place, layout, origin * width + skew, span * width + skew);
+    return (blueprint){layout, origin * width + skew, span * width + skew};
 }
 
 array array_new(int place, ferry_dtype type, int rank, const int64_t *shape)
 {
-    return array_with(NULL, place, type, rank, shape);
+    return lay_out(place, random_blueprint(NULL, type, rank, shape));
 }
 
 array array_random_layout(rng *r, int place, ferry_dtype type, int rank, const int64_t *shape)
 {
-    return array_with(r, place, type, rank, shape);
+    return lay_out(place, random_blueprint(r, type, rank, shape));
 }
 
 array array_of(int place, ferry_dtype type, int64_t count, const void *elements)

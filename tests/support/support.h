@@ -35,6 +35,15 @@ typedef struct array {
     ferry_view whole, host_whole; /* as bytes, with the guards and gaps */
 } array;
 
+/* A layout without memory: its elements lie in `bytes` bytes, with index 0 at `origin`. */
+typedef struct blueprint {
+    ferry_view layout;
+    int64_t origin, bytes;
+} blueprint;
+
+/* That of array_random_layout or, if r is NULL, of array_new. */
+blueprint random_blueprint(rng *r, ferry_dtype type, int rank, const int64_t *shape);
+
 /* Row-major, and aligned to 64 bytes. Every byte starts as a guard. */
 array array_new(int place, ferry_dtype type, int rank, const int64_t *shape);
 /* Axes in any order and direction, with gaps, and aligned only to the type. Some are simply contiguous. */
