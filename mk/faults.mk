@@ -6,7 +6,7 @@ WRAPPED += $(addprefix ferry_offload_,alloc alloc_pinned free free_pinned transf
 
 $(call fault_objects,%): PROGRAM_CFLAGS += -O1
 
-$(BUILDDIR)/ferry-faults: $(call fault_objects,operations inject memory callers devices) \
+$(BUILDDIR)/ferry-faults: $(call fault_objects,operations inject memory scratch callers devices) \
                           $(BUILDDIR)/programs/tests/support/support.o $(LIBRARY)
 	$(call link_program,-lcriterion $(WRAPPED:%=-Xlinker --wrap=%))
 

@@ -7,7 +7,7 @@
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 static request refused_kind;
-static int64_t first_refused, most_refused, seen, refused, held;
+static int64_t first_refused, most_refused, seen, refused, held, granted_bytes;
 
 static int64_t add(int64_t *counter, int64_t amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
 
@@ -26,6 +26,7 @@ int64_t stop_refusing(void)
 }
 
 int64_t blocks_held(void) { return add(&held, 0); }
+int64_t bytes_granted(void) { return add(&granted_bytes, 0); }
 
 static int refuses(request kind)
 {
@@ -37,8 +38,9 @@ static int refuses(request kind)
     return is_refused;
 }
 
-static void *gained(void *block)
+static void *gained(void *block, size_t bytes)
 {
+    add(&granted_bytes, block ? (int64_t)bytes : 0);
     add(&held, block != NULL);
     return block;
 }
@@ -53,22 +55,22 @@ static void *lost(void *block)
 #define WRAP(type, name, parameters) \
     type __real_##name parameters;   \
     type __wrap_##name parameters
-#define ALLOCATE(call) refuses(ALLOCATION) ? NULL : gained(call)
+#define ALLOCATE(call, bytes) refuses(ALLOCATION) ? NULL : gained(call, bytes)
 
-WRAP(void *, malloc, (size_t bytes)) { return ALLOCATE(__real_malloc(bytes)); }
-WRAP(void *, calloc, (size_t count, size_t bytes)) { return ALLOCATE(__real_calloc(count, bytes)); }
+WRAP(void *, malloc, (size_t bytes)) { return ALLOCATE(__real_malloc(bytes), bytes); }
+WRAP(void *, calloc, (size_t count, size_t bytes)) { return ALLOCATE(__real_calloc(count, bytes), count * bytes); }
 WRAP(void, free, (void *block)) { __real_free(lost(block)); }
 
 WRAP(int, posix_memalign, (void **block, size_t alignment, size_t bytes))
 {
     const int error = refuses(ALLOCATION) ? ENOMEM : __real_posix_memalign(block, alignment, bytes);
-    gained(error ? NULL : *block);
+    gained(error ? NULL : *block, bytes);
     return error;
 }
 
 WRAP(void *, ferry_offload_alloc_pinned, (size_t bytes, int device))
 {
-    return ALLOCATE(__real_ferry_offload_alloc_pinned(bytes, device));
+    return ALLOCATE(__real_ferry_offload_alloc_pinned(bytes, device), bytes);
 }
 WRAP(void, ferry_offload_free, (void *block, int device)) { __real_ferry_offload_free(lost(block), device); }
 WRAP(void, ferry_offload_free_pinned, (void *block, int device))
@@ -84,7 +86,7 @@ WRAP(int, ferry_offload_transfer, (void *to, int to_device, const void *from, in
 /* What a lost transfer should have replaced must not be harmless zeros, or the right values from last time. */
 WRAP(void *, ferry_offload_alloc, (size_t bytes, int device))
 {
-    char *block = ALLOCATE(__real_ferry_offload_alloc(bytes, device)), rubbish[4096];
+    char *block = ALLOCATE(__real_ferry_offload_alloc(bytes, device), bytes), rubbish[4096];
     memset(rubbish, 0x7B, sizeof rubbish);
     if (block && refused_kind == TRANSFER)
         __real_ferry_offload_transfer(block, device, rubbish, FERRY_HOST,
@@ -93,7 +95,7 @@ WRAP(void *, ferry_offload_alloc, (size_t bytes, int device))
 }
 
 #ifndef WITHOUT_HWLOC
-WRAP(void *, hwloc_bitmap_alloc, (void)) { return ALLOCATE(__real_hwloc_bitmap_alloc()); }
+WRAP(void *, hwloc_bitmap_alloc, (void)) { return ALLOCATE(__real_hwloc_bitmap_alloc(), 0); }
 WRAP(void, hwloc_bitmap_free, (void *set)) { __real_hwloc_bitmap_free(lost(set)); }
 
 WRAP(int, hwloc_topology_load, (void *topology))

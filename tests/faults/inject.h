@@ -13,5 +13,7 @@ int64_t stop_refusing(void);
 
 /* Blocks allocated and not yet freed, in all places together. */
 int64_t blocks_held(void);
+/* Since the program began, freed or not. */
+int64_t bytes_granted(void);
 
 #endif
