@@ -20,6 +20,14 @@ static ferry_status reverse_in_place(workbench *b) { return ferry_copy(b->x, rev
 static ferry_status narrow(workbench *b) { return ferry_copy(as(b->out, FERRY_I32), b->indices); }
 static ferry_status fill(workbench *b) { return ferry_fill(b->out, part(b->host_x, 0, 1)); }
 
+/* A device is sent the axes beyond two. */
+static ferry_status transpose_twins(workbench *b)
+{
+    const int64_t columns = b->size < 1024 ? 2 : 32, rows = b->size / 2 / columns;
+    return ferry_copy(ferry_reshape(b->out, 3, (int64_t[]){2, rows, columns}),
+                      ferry_permute(ferry_reshape(b->x, 3, (int64_t[]){2, columns, rows}), (int[]){0, 2, 1}));
+}
+
 static ferry_status allocate(workbench *b)
 {
     ferry_free(b->new_memory, b->place);
@@ -30,6 +38,11 @@ static ferry_status interp(workbench *b) { return ferry_interp(b->out, b->x, b->
 static ferry_status interp_periodic_in_place(workbench *b)
 {
     return ferry_interp(b->x, reversed(b->x), b->knots, b->values, &(ferry_interp_options){.period = 0.7});
+}
+/* The end knots are fetched, to learn the direction. */
+static ferry_status interp_unchecked(workbench *b)
+{
+    return ferry_interp(b->x, b->x, reversed(b->knots), b->values, &(ferry_interp_options){.assume_sorted = 1});
 }
 static ferry_status interp_at(workbench *b)
 {
@@ -91,8 +104,8 @@ static ferry_status append(workbench *b) { return ferry_buffer_append(b->buffer,
 #define NAMED(function) {#function, function}
 const operation operations[OPERATION_COUNT] = {
     NAMED(upload), NAMED(download), NAMED(interp), NAMED(search),
-    NAMED(reverse_in_place), NAMED(narrow), NAMED(fill), NAMED(allocate),
-    NAMED(interp_periodic_in_place), NAMED(interp_at),
+    NAMED(reverse_in_place), NAMED(narrow), NAMED(fill), NAMED(transpose_twins), NAMED(allocate),
+    NAMED(interp_periodic_in_place), NAMED(interp_unchecked), NAMED(interp_at),
     NAMED(create_table), NAMED(set_values), NAMED(evaluate), NAMED(evaluate_columns),
     NAMED(spacing), NAMED(next_after), NAMED(ulps), NAMED(most_ulps), NAMED(scale), NAMED(normalize),
     NAMED(pad), NAMED(unpad), NAMED(scan), NAMED(longest_row),

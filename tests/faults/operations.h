@@ -22,7 +22,7 @@ typedef struct operation {
 } operation;
 
 extern const operation operations[];
-enum { OPERATION_COUNT = 29, SIZE_SENSITIVE = 4 }; /* on a device, the first ones allocate more for large arrays */
+enum { OPERATION_COUNT = 31, SIZE_SENSITIVE = 4 }; /* on a device, the first ones allocate more for large arrays */
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared */
 #define for_each_operation(op) for (const operation *op = operations; op < operations + OPERATION_COUNT; op++)

@@ -98,3 +98,27 @@ Test(scratch, three_exceptions_have_bounds_of_their_own)
         close_bench(&b);
     }
 }
+
+/* Returns how much had to be allocated for a temporary of that size. */
+static int64_t cost_of_shifting(ferry_view bytes, int64_t mebibytes)
+{
+    const int64_t count = mebibytes << 20, before = bytes_granted();
+    require_ok(ferry_copy(ferry_slice(bytes, 0, 0, count, 1), ferry_slice(bytes, 0, 16, count + 16, 1)));
+    return (bytes_granted() - before) >> 20;
+}
+
+Test(scratch, a_device_keeps_256_mebibytes_for_later_calls)
+{
+    enum { LARGE = 200, MEDIUM = 60, SMALL = 20, BYTES = (LARGE + 1) << 20 };
+    if (device_count() == 0)
+        cr_skip_test("there is no device");
+    void *memory;
+    require_ok(ferry_alloc(&memory, BYTES, 0));
+    const ferry_view bytes = ferry_on_device(ferry_out_u8(memory, BYTES), 0);
+    cr_assert_eq(cost_of_shifting(bytes, LARGE), LARGE);
+    cr_assert_eq(cost_of_shifting(bytes, SMALL), SMALL);
+    cr_assert_eq(cost_of_shifting(bytes, LARGE), 0);
+    cr_assert_eq(cost_of_shifting(bytes, MEDIUM), MEDIUM);
+    cr_assert_eq(cost_of_shifting(bytes, LARGE), LARGE, "more than 256 MiB were kept");
+    ferry_free(memory, 0);
+}

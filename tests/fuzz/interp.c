@@ -209,8 +209,11 @@ static void look_up(const curve *c, const ferry_table *table)
     const ferry_view x = c->source.x.host;
     const int64_t count = ferry_size(x), column = choose(count_columns(c));
     double *f = new_doubles(parts * count);
-    for (int64_t i = 0; i < parts * count; i++)
-        f[i] = ferry_evaluate(&lookup, ferry_locate(&lookup, get_real(&x, i / parts)), parts * column + i % parts);
+    for (int64_t i = 0; i < parts * count; i++) {
+        const double query = get_real(&x, i / parts);
+        ferry_prefetch(&lookup, query);
+        f[i] = ferry_evaluate(&lookup, ferry_locate(&lookup, query), parts * column + i % parts);
+    }
     require_column(c, ferry_in(f, parts == 2 ? FERRY_C128 : FERRY_F64, count), x, column);
     free(f);
 }
