@@ -1,63 +1,13 @@
-/* Outputs past 2^31 elements and 2^32 bytes. Each array is a matrix, written and checked a band of rows at a time. */
-#include "../support/elements.h"
+/* Copies, buffers, element-wise kernels and ragged arrays past 2^31 elements. */
+#include "bands.h"
 
-#include <ferry/bits.h>
+#include <stdio.h>
 
-enum { ROWS = 65539, COLUMNS = 65537, BAND_BYTES = 1 << 25 };
-
-/* The bits of an element. */
-typedef uint64_t pattern(int64_t row, int64_t column);
-
-static ferry_view matrix_new(int place, ferry_dtype type, int64_t rows, int64_t columns)
-{
-    void *memory;
-    require_ok(ferry_alloc(&memory, (size_t)(rows * columns * ferry_width(type)), place));
-    return ferry_matrix(ferry_on_device(ferry_out(memory, type, rows * columns), place), rows, columns);
-}
-
-static void matrix_free(ferry_view m) { ferry_free(m.data, m.device); }
-static ferry_view flattened(ferry_view m) { return ferry_reshape(m, 1, SHAPE(ferry_size(m))); }
-
-static void draw(ferry_view band, int64_t first_row, pattern *bits)
-{
-#pragma omp parallel for
-    for (int64_t i = 0; i < band.shape[0]; i++)
-        for (int64_t j = 0; j < band.shape[1]; j++)
-            if (band.type == FERRY_U8)
-                FERRY_AT2(uint8_t, band, i, j) = (uint8_t)bits(first_row + i, j);
-            else if (band.type == FERRY_F16)
-                FERRY_AT2(uint16_t, band, i, j) = (uint16_t)bits(first_row + i, j);
-            else
-                FERRY_AT2(uint64_t, band, i, j) = bits(first_row + i, j);
-}
-
-typedef enum action { WRITE, REQUIRE } action;
-
-static void in_bands(action what, ferry_view m, pattern *bits)
-{
-    const int64_t columns = m.shape[1], row_bytes = columns * ferry_width(m.type), most = BAND_BYTES / row_bytes;
-    const ferry_view drawn = matrix_new(FERRY_HOST, m.type, most, columns);
-    const ferry_view got = matrix_new(FERRY_HOST, m.type, most, columns);
-    for (int64_t first = 0; first < m.shape[0]; first += most) {
-        const int64_t rows = most < m.shape[0] - first ? most : m.shape[0] - first;
-        const ferry_view band = ferry_block(m, first, 0, rows, columns), due = ferry_block(drawn, 0, 0, rows, columns);
-        draw(due, first, bits);
-        require_ok(what == WRITE ? ferry_copy(band, due) : ferry_copy(ferry_block(got, 0, 0, rows, columns), band));
-        require(what == WRITE || memcmp(got.data, due.data, (size_t)(rows * row_bytes)) == 0,
-                "the rows from %" PRId64 " on are wrong in %s", first, layout_of(&m).text);
-    }
-    matrix_free(drawn);
-    matrix_free(got);
-}
-
-/* A byte that depends on all the bits of a position. */
-static uint64_t hashed(int64_t position) { return (uint64_t)position * UINT64_C(0x9E3779B97F4A7C15) >> 56; }
-static uint64_t noise(int64_t row, int64_t column) { return hashed(row * COLUMNS + column); }
 static uint64_t noise_transposed(int64_t column, int64_t row) { return noise(row, column); }
 
 Test(large, a_transposition_and_a_transfer)
 {
-    for_each_side (place) {
+    for_each_place (place) {
         const ferry_view in = matrix_new(place, FERRY_U8, ROWS, COLUMNS);
         const ferry_view out = matrix_new(place, FERRY_U8, COLUMNS, ROWS);
         in_bands(WRITE, in, noise);
@@ -77,10 +27,9 @@ static uint64_t their_spacing_by_8(int64_t row, int64_t column) { return powers(
 
 Test(large, element_wise_kernels_and_a_search)
 {
-    const int64_t rows = ROWS / 2 + 2;
     const uint16_t least = 1;
-    for_each_side (place) {
-        const ferry_view m = matrix_new(place, FERRY_F16, rows, COLUMNS), all = flattened(m);
+    for_each_place (place) {
+        const ferry_view m = matrix_new(place, FERRY_F16, HALF_ROWS, COLUMNS), all = flattened(m);
         in_bands(WRITE, m, powers);
         require_ok(ferry_spacing(m, m));
         require_ok(ferry_fft_scale(m, m, 8, 0));
@@ -93,6 +42,77 @@ Test(large, element_wise_kernels_and_a_search)
         require_ok(ferry_max_ulp_distance(&distance, &position, m, ferry_broadcast(ferry_row(m, 0), 2, m.shape)));
         cr_assert(distance == 1 && position == all.shape[0] - 5);
         matrix_free(m);
+    }
+}
+
+static uint64_t powers_by_4(int64_t row, int64_t column) { return powers(row, column) - (2 << 10); }
+static uint64_t just_below_them(int64_t row, int64_t column) { return powers_by_4(row, column) - 1; }
+static uint64_t powers_in_bf16(int64_t row, int64_t column) { return (135 + noise(row, column) % 8) << 7; }
+
+Test(large, a_conversion_a_normalisation_and_nextafter)
+{
+    for_each_place (place) {
+        const ferry_view m = matrix_new(place, FERRY_F16, HALF_ROWS, COLUMNS);
+        const ferry_view wide = matrix_new(place, FERRY_BF16, HALF_ROWS, COLUMNS);
+        array zero = array_of(place, FERRY_F16, 1, &(uint16_t){0});
+        in_bands(WRITE, wide, powers_in_bf16);
+        require_ok(ferry_copy(m, wide));
+        require_ok(ferry_fft_normalize(m, m, 1, SHAPE(16), FERRY_NORM_ORTHO, FERRY_FFT_INVERSE, 0));
+        require_ok(ferry_nextafter(m, m, ferry_broadcast(zero.view, 2, m.shape)));
+        in_bands(REQUIRE, m, just_below_them);
+        array_free(&zero);
+        matrix_free(wide);
+        matrix_free(m);
+    }
+}
+
+static uint64_t steps_above_the_least(int64_t row, int64_t column) { return noise(row, 4 * column) % 8 << 10; }
+
+/* 2^31 distances would take 16 GiB. These pass 2^32 bytes, and their inputs lie more than 2^31 elements apart. */
+Test(large, ulp_distances)
+{
+    for_each_place (place) {
+        const ferry_view m = matrix_new(place, FERRY_F16, HALF_ROWS, COLUMNS), a = ferry_slice(m, 1, 0, COLUMNS, 4);
+        const ferry_view out = matrix_new(place, FERRY_U64, HALF_ROWS, a.shape[1]);
+        array least = array_of(place, FERRY_F16, 1, &(uint16_t){to_half(256, FERRY_F16)});
+        in_bands(WRITE, m, powers);
+        require_ok(ferry_ulp_distance(out, a, ferry_broadcast(least.view, 2, a.shape)));
+        in_bands(REQUIRE, out, steps_above_the_least);
+        array_free(&least);
+        matrix_free(out);
+        matrix_free(m);
+    }
+}
+
+static uint64_t ones_and_twos(int64_t row, int64_t column) { return 1 + (uint64_t)(row * COLUMNS + column) % 2; }
+
+Test(large, a_contiguous_and_a_strided_fill)
+{
+    for_each_place (place) {
+        const ferry_view m = matrix_new(place, FERRY_U8, ROWS, COLUMNS), all = flattened(m);
+        require_ok(ferry_fill(all, ferry_in_u8(&(uint8_t){1}, 1)));
+        require_ok(ferry_fill(ferry_slice(all, 0, 1, all.shape[0], 2), ferry_in_u8(&(uint8_t){2}, 1)));
+        in_bands(REQUIRE, m, ones_and_twos);
+        matrix_free(m);
+    }
+}
+
+static uint64_t noise_and_a_zero_row(int64_t row, int64_t column) { return row < HALF_ROWS ? noise(row, column) : 0; }
+
+Test(large, a_buffer_grows_and_moves)
+{
+    for_each_place (place) {
+        const ferry_view m = matrix_new(place, FERRY_U8, HALF_ROWS, COLUMNS);
+        ferry_buffer *buffer;
+        in_bands(WRITE, m, noise);
+        require_ok(ferry_buffer_create(&buffer, FERRY_U8, 0));
+        require_ok(ferry_view_status(ferry_buffer_write(buffer, place)));
+        require_ok(ferry_buffer_append(buffer, flattened(m)));
+        matrix_free(m);
+        require_ok(ferry_buffer_resize(buffer, (int64_t)(HALF_ROWS + 1) * COLUMNS));
+        in_bands(REQUIRE, ferry_matrix(ferry_buffer_read(buffer, FERRY_HOST), HALF_ROWS + 1, COLUMNS),
+                 noise_and_a_zero_row);
+        ferry_buffer_destroy(buffer);
     }
 }
 
@@ -111,7 +131,7 @@ static uint64_t padded_noise_transposed(int64_t slot, int64_t row) { return padd
 Test(large, ragged_to_dense_and_back)
 {
     const ferry_view padding = ferry_in_u8(&(uint8_t){PADDING}, 1);
-    for_each_side (place) {
+    for_each_place (place) {
         const ferry_view values = matrix_new(place, FERRY_U8, ROWS / 2, COLUMNS);
         const ferry_view splits = matrix_new(place, FERRY_I64, ROWS, 1);
         const ferry_view dense = matrix_new(place, FERRY_U8, ROWS - 1, COLUMNS);
@@ -136,7 +156,7 @@ static uint64_t multiples_of_nine(int64_t row, int64_t column) { return 9 * (uin
 
 Test(large, a_scan_and_its_longest_row)
 {
-    for_each_side (place) {
+    for_each_place (place) {
         const ferry_view splits = matrix_new(place, FERRY_I64, ROWS / 8 + 1, COLUMNS);
         array nine = array_of(place, FERRY_I32, 1, &(int32_t){9});
         int64_t longest;
@@ -152,22 +172,44 @@ Test(large, a_scan_and_its_longest_row)
     }
 }
 
-static uint64_t position_as_double(int64_t row, int64_t column) { return ferry_bits((double)(row * 8192 + column)); }
+enum { ITEMS = 3 };
 
-Test(large, a_table_of_the_most_knots)
+static uint64_t padding_but_for_the_end(int64_t row, int64_t column)
 {
-    for_each_side (place) {
-        const ferry_view knots = matrix_new(place, FERRY_F64, 16384, 8192);
-        in_bands(WRITE, knots, position_as_double);
-        ferry_table *table;
-        require_ok(ferry_table_create(&table, flattened(knots), flattened(knots), NULL, place));
-        const double queries[] = {0, 0.5, 77777777.25, (1 << 27) - 1.5, (1 << 27) - 1};
-        array x = array_of(place, FERRY_F64, COUNT_OF(queries), queries);
-        require_ok(ferry_table_eval(x.view, x.view, table));
-        array_download(&x);
-        cr_assert_arr_eq(x.host.data, queries, sizeof queries);
-        array_free(&x);
-        ferry_table_destroy(table);
-        matrix_free(knots);
+    return row == HALF_ROWS - 1 && column >= COLUMNS - ITEMS ? (uint64_t)(COLUMNS - column) : PADDING;
+}
+
+/* So many splits fit only as i32, so most rows are empty. */
+Test(large, more_rows_than_an_int_can_count)
+{
+    const int64_t rows = (int64_t)HALF_ROWS * COLUMNS;
+    char last_row[64];
+    snprintf(last_row, sizeof last_row, "row %" PRId64 " ends before", rows - 1);
+    for_each_place (place) {
+        const ferry_view splits = flattened(matrix_new(place, FERRY_I32, rows + 1, 1));
+        const ferry_view dense = matrix_new(place, FERRY_U8, rows, 1);
+        array zero = array_of(place, FERRY_I32, 1, &(int32_t){0});
+        array values = array_of(place, FERRY_U8, ITEMS, (uint8_t[]){3, 2, 1});
+        int64_t longest;
+        require_ok(ferry_fill(splits, ferry_in_i32(&(int32_t){-1}, 1)));
+        require_ok(ferry_lengths_to_splits(splits, ferry_broadcast(zero.view, 1, &rows)));
+        require_ok(ferry_copy(last(splits, ITEMS), ferry_in_i32((int32_t[]){1, 2, 3}, ITEMS)));
+        require_ok(ferry_longest_row(&longest, splits));
+        cr_assert_eq(longest, 1);
+
+        require_ok(ferry_ragged_to_dense(dense, values.view, splits, ferry_in_u8(&(uint8_t){PADDING}, 1), NULL));
+        in_bands(REQUIRE, ferry_matrix(dense, HALF_ROWS, COLUMNS), padding_but_for_the_end);
+        const uint8_t others[ITEMS] = {7, 8, 9};
+        require_ok(ferry_copy(last(flattened(dense), ITEMS), ferry_in_u8(others, ITEMS)));
+        require_ok(ferry_dense_to_ragged(values.view, dense, splits, NULL));
+        array_download(&values);
+        cr_assert_arr_eq(values.host.data, others, sizeof others);
+
+        require_ok(ferry_fill(last(splits, 1), zero.view));
+        require_failure(ferry_longest_row(&longest, splits), FERRY_BAD_DATA, last_row);
+        array_free(&zero);
+        array_free(&values);
+        matrix_free(dense);
+        matrix_free(splits);
     }
 }
