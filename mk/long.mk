@@ -1,4 +1,4 @@
-# Tests that take minutes and up to 12 GB of memory, and so run one at a time. ARGS="--filter large/*" picks tests.
+# Tests that take minutes and up to 12 GB of memory, and so run one at a time. ARGS="--filter large*/*" picks tests.
 
 LONG_SUITE := $(BUILDDIR)/ferry-long-tests
 LONG_OBJECTS := $(patsubst %.c,$(BUILDDIR)/programs/%.o,$(wildcard tests/long/*.c tests/support/*.c))

@@ -84,6 +84,11 @@ ferry_view choose_form(ferry_dtype type)
         form.rank = any_shape(choose_noise(), FERRY_MAX_RANK, count + 1, form.shape);
     else
         random_shape(choose_noise(), count, form.rank, form.shape);
+    if (form.rank > 1 && count < 100 && one_in(32)) { /* vast, but empty */
+        const int64_t axis = choose(form.rank);
+        form.shape[axis] = 0;
+        form.shape[(axis + 1) % form.rank] = VAST;
+    }
     return form;
 }
 

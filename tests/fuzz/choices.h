@@ -16,6 +16,9 @@ enum {
     ALL_TYPES = 2 * ONLY(FERRY_U64) - 1
 };
 
+/* An extent that only an empty form has. */
+#define VAST (INT64_C(1) << 32)
+
 void start_choosing(const uint8_t *bytes, size_t count);
 /* From 0 to n - 1. */
 int64_t choose(int64_t n);

@@ -52,7 +52,7 @@ void fuzz_copy(void)
     const int broadcasts = one_in(4), dropped = broadcasts ? (int)choose(form.rank + 1) : 0;
     ferry_view source = form_of(form.type, form.rank - dropped, form.shape + dropped);
     for (int axis = 0; broadcasts && axis < source.rank; axis++)
-        source.shape[axis] = one_in(2) ? 1 : source.shape[axis];
+        source.shape[axis] = one_in(2) || source.shape[axis] == VAST ? 1 : source.shape[axis];
     operand *in = convertible_input("in", source, 0);
     const operand *out = output("out", form, ALL_TYPES, ANYWHERE);
     stage();

@@ -42,7 +42,11 @@ static void grow(block *b, int64_t bytes)
 static operand *declare(const char *name, const ferry_view *form, unsigned types, unsigned rules, blueprint *plan)
 {
     require(end < operands + MOST_OPERANDS, "too many operands in one case");
-    *plan = random_blueprint(one_in(4) ? NULL : choose_noise(), form->type, form->rank, form->shape);
+    int64_t modest[FERRY_MAX_RANK];
+    for (int axis = 0; axis < form->rank; axis++)
+        modest[axis] = form->shape[axis] == VAST ? 2 : form->shape[axis];
+    *plan = random_blueprint(one_in(4) ? NULL : choose_noise(), form->type, form->rank, modest);
+    memcpy(plan->layout.shape, form->shape, (size_t)form->rank * sizeof *form->shape);
     operand *o = end++;
     *o = (operand){name, types, rules, .before = plan->layout, .origin = plan->origin, .unfolded = plan->layout};
     o->block = &blocks[o - operands];
@@ -71,7 +75,7 @@ static int64_t reach(const ferry_view *v, int direction)
 {
     int64_t elements = 0;
     for (int axis = 0; axis < v->rank; axis++)
-        if (v->shape[axis] > 0 && direction * v->stride[axis] > 0)
+        if (v->shape[axis] > 0 && v->shape[axis] != VAST && direction * v->stride[axis] > 0)
             elements += direction * v->stride[axis] * (v->shape[axis] - 1);
     return elements * ferry_width(v->type);
 }
