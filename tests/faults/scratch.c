@@ -2,6 +2,8 @@
 #include "inject.h"
 #include "operations.h"
 
+#include <math.h>
+
 enum {
     ELEMENTS = 1 << 22, /* one bit for each would exceed the allowance */
     ALLOWANCE = 256 << 10,
@@ -32,7 +34,7 @@ static array crowded_knots(int place, int64_t count)
 {
     const array knots = array_new(place, FERRY_F64, 1, &count);
     for (int64_t i = 0; i < count; i++)
-        set_real(&knots.host, i, ((double)(8 * i / count) + 1e-3 * (double)i / (double)count) / 8);
+        set_real(&knots.host, i, (floor(8.0 * (double)i / (double)count) + 1e-3 * (double)i / (double)count) / 8);
     array_upload(&knots);
     return knots;
 }

@@ -19,8 +19,6 @@ typedef struct block {
 static operand operands[MOST_OPERANDS], *current = operands, *end = operands;
 static block blocks[MOST_OPERANDS];
 
-#define for_each_current(o) for (operand *o = current; o < end; o++)
-
 static int owns_block(const operand *o) { return o->block == &blocks[o - operands]; }
 
 /* New bytes are random, so that no stray write is likely to leave them as they were. */
@@ -36,7 +34,9 @@ static void grow(block *b, int64_t bytes)
         memcpy(b->before + b->bytes, &bits, (size_t)(bytes - b->bytes < 8 ? bytes - b->bytes : 8));
     }
     b->bytes = bytes;
-    for_each_current(o) if (o->block == b) o->before.data = b->before + o->origin;
+    for (operand *o = current; o < end; o++)
+        if (o->block == b)
+            o->before.data = b->before + o->origin;
 }
 
 static operand *declare(const char *name, const ferry_view *form, unsigned types, unsigned rules, blueprint *plan)
@@ -116,8 +116,7 @@ static ferry_view bytes_in_place(const block *b)
 
 void stage(void)
 {
-    for_each_current(o)
-    {
+    for (operand *o = current; o < end; o++) {
         block *b = o->block;
         if (owns_block(o)) {
             b->after = malloc((size_t)b->bytes);
@@ -131,8 +130,11 @@ void stage(void)
         o->view.data = (char *)b->memory + o->origin;
     }
     operand *victim = one_in(4) ? current + choose(end - current) : NULL;
-    for_each_current(o) if (o == victim) spoil(o);
-    else if (ferry_size(o->view) == 0 && one_in(2)) o->view.data = NULL;
+    for (operand *o = current; o < end; o++)
+        if (o == victim)
+            spoil(o);
+        else if (ferry_size(o->view) == 0 && one_in(2))
+            o->view.data = NULL;
 }
 
 /* Copies the outputs' old elements over their new ones in a copy of the block, which must then be as it was. */
@@ -142,12 +144,12 @@ static void require_no_stray_write(const operand *owner, int may_write)
     char *undone = malloc((size_t)b->bytes);
     require(undone, "out of memory");
     memcpy(undone, b->after, (size_t)b->bytes);
-    for_each_current(o) if (may_write && o->block == b &&
-                            o->rules & WRITTEN) for (int64_t i = 0, count = ferry_size(o->before); i < count; i++)
-    {
-        const char *old = element(&o->before, i);
-        memcpy(undone + (old - b->before), old, (size_t)ferry_width(o->before.type));
-    }
+    for (operand *o = current; o < end; o++)
+        if (may_write && o->block == b && o->rules & WRITTEN)
+            for (int64_t i = 0, count = ferry_size(o->before); i < count; i++) {
+                const char *old = element(&o->before, i);
+                memcpy(undone + (old - b->before), old, (size_t)ferry_width(o->before.type));
+            }
     if (memcmp(undone, b->before, (size_t)b->bytes) != 0)
         for (int64_t i = 0; i < b->bytes; i++)
             require(undone[i] == b->before[i], "byte %" PRId64 " from the origin of %s was written", i - owner->origin,
@@ -165,8 +167,7 @@ static void require_intact(const operand *o)
 int settle(const char *function, ferry_status status)
 {
     const int is_complete = judge(function, status);
-    for_each_current(o)
-    {
+    for (operand *o = current; o < end; o++) {
         block *b = o->block;
         if (!owns_block(o))
             continue;
