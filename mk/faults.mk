@@ -2,7 +2,7 @@
 
 fault_objects = $(patsubst %,$(BUILDDIR)/programs/tests/faults/%.o,$1)
 WRAPPED := malloc calloc posix_memalign free $(addprefix hwloc_,bitmap_alloc bitmap_free topology_load set_cpubind)
-WRAPPED += $(addprefix ferry_offload_,alloc alloc_pinned free free_pinned transfer)
+WRAPPED += $(addprefix ferry_offload_,alloc alloc_pinned free free_pinned) omp_target_memcpy
 
 $(call fault_objects,%): PROGRAM_CFLAGS += -O1
 

@@ -1,7 +1,7 @@
 #include "inject.h"
 
 #include <errno.h>
-#include <ferry.h>
+#include <omp.h>
 #include <string.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
@@ -78,9 +78,14 @@ WRAP(void, ferry_offload_free_pinned, (void *block, int device))
     __real_ferry_offload_free_pinned(lost(block), device);
 }
 
-WRAP(int, ferry_offload_transfer, (void *to, int to_device, const void *from, int from_device, size_t bytes))
+/* Weak, since a runtime without devices may lack it. */
+__attribute__((weak)) WRAP(int, omp_target_memcpy,
+                           (void *to, const void *from, size_t bytes, size_t to_offset, size_t from_offset,
+                            int to_device, int from_device))
 {
-    return !refuses(TRANSFER) && __real_ferry_offload_transfer(to, to_device, from, from_device, bytes);
+    return refuses(TRANSFER)
+               ? -1
+               : __real_omp_target_memcpy(to, from, bytes, to_offset, from_offset, to_device, from_device);
 }
 
 /* What a lost transfer should have replaced must not be harmless zeros, or the right values from last time. */
@@ -89,8 +94,8 @@ WRAP(void *, ferry_offload_alloc, (size_t bytes, int device))
     char *block = ALLOCATE(__real_ferry_offload_alloc(bytes, device), bytes), rubbish[4096];
     memset(rubbish, 0x7B, sizeof rubbish);
     if (block && refused_kind == TRANSFER)
-        __real_ferry_offload_transfer(block, device, rubbish, FERRY_HOST,
-                                      bytes < sizeof rubbish ? bytes : sizeof rubbish);
+        __real_omp_target_memcpy(block, rubbish, bytes < sizeof rubbish ? bytes : sizeof rubbish, 0, 0, device,
+                                 omp_get_initial_device());
     return block;
 }
 
