@@ -19,6 +19,7 @@ include mk/programs.mk
 include mk/ferry-info.mk
 include mk/faults.mk
 include mk/fuzz.mk
+include mk/coverage.mk
 include mk/install.mk
 include mk/consumers.mk
 include mk/portability.mk
@@ -36,7 +37,10 @@ help:
 	@echo '  all            the libraries and ferry-info (the default)'
 	@echo '  demo           run a large interpolation, on the GPU if there is one'
 	@echo '  check          run the tests and the examples'
-	@echo '  check-long     every f32 pattern, and arrays of over 4 GB: minutes, and 12 GB of memory'
+	@echo '  check-long     every f32 pattern, and arrays past 2^31 elements: minutes, and 12 GB of memory'
+	@echo '  check-fuzz     the part of check that calls every function with random arguments'
+	@echo '  fuzz           the same cases under libFuzzer and the sanitizers, for FUZZ_SECONDS (600)'
+	@echo '  coverage       the lines of the library that the tests never run; fails below 95%'
 	@echo '  perf           run the benchmarks; ARGS="--help" lists their filters'
 	@echo '  compare        run them beside NumPy, GSL, CuPy, PyTorch and JAX'
 	@echo '  install        under prefix; uninstall undoes it'
