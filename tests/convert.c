@@ -1,20 +1,8 @@
 /* Copies that change the element type. */
+#include "support/arithmetic.h"
 #include "support/elements.h"
 
 #include <math.h>
-
-static int is_complex(ferry_dtype type) { return type == FERRY_C64 || type == FERRY_C128; }
-
-static void require_rounded(const ferry_view *out, const ferry_view *in)
-{
-    double cell;
-    const ferry_view nearest = ferry_out(&cell, out->type, 1);
-    for (int64_t i = 0, count = ferry_size(*out); i < count; i++) {
-        set_real(&nearest, 0, get_real(in, i));
-        require(same_double(get_real(out, i), get_real(&nearest, 0)), "%a became %a, not %a, from %s to %s",
-                get_real(in, i), get_real(out, i), get_real(&nearest, 0), layout_of(in).text, layout_of(out).text);
-    }
-}
 
 /* Frees `out`. */
 static void check_conversion(array out, const array *in, int unusual_arithmetic)
@@ -24,14 +12,7 @@ static void check_conversion(array out, const array *in, int unusual_arithmetic)
     use_unusual_arithmetic(0);
     require_ok(status);
     array_download(&out);
-    if (is_complex(out.host.type)) {
-        const ferry_view parts[] = {ferry_real(out.host), ferry_real(in->host), ferry_imag(out.host),
-                                    ferry_imag(in->host)};
-        require_rounded(&parts[0], &parts[1]);
-        require_rounded(&parts[2], &parts[3]);
-    } else {
-        require_rounded(&out.host, &in->host);
-    }
+    require_converted(out.host, in->host);
     array_free(&out);
 }
 
@@ -149,7 +130,7 @@ Test(convert, indices_widen_and_narrow)
         require_ok(ferry_copy(wide.view, in.view));
         require_ok(ferry_copy(back.view, wide.view));
         array_download(&wide);
-        require_rounded(&wide.host, &in.host);
+        require_converted(wide.host, in.host);
         require_same_bytes(&back, &in);
         array_free(&in);
         array_free(&wide);

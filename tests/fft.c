@@ -1,4 +1,5 @@
 /* FFT scaling and normalisation. */
+#include "support/arithmetic.h"
 #include "support/elements.h"
 
 #include <float.h>
@@ -11,33 +12,6 @@ static const struct form {
 
 static int parts_in(ferry_dtype type) { return type == FERRY_C64 || type == FERRY_C128 ? 2 : 1; }
 
-static ferry_view part_of(ferry_view v, int part)
-{
-    return parts_in(v.type) == 1 ? v : part == 0 ? ferry_real(v) : ferry_imag(v);
-}
-
-/* A float quotient or product is the double one rounded again: 53 digits are more than twice 24. */
-static double scaled(double x, ferry_dtype type, double scale, unsigned flags)
-{
-    const double by = type == FERRY_F64 ? scale : (float)scale, wide = flags & FERRY_MULTIPLY ? x * by : x / by;
-    return type == FERRY_F64 ? wide : type == FERRY_F32 ? (float)wide : from_half(to_half((float)wide, type), type);
-}
-
-/* `in` is what the input held before the call. */
-static void require_scaled(const array *out, const ferry_view *in, double scale, unsigned flags)
-{
-    array_download(out);
-    for (int part = 0; part < parts_in(out->host.type); part++) {
-        const ferry_view got = part_of(out->host, part), given = part_of(*in, part);
-        for (int64_t i = 0, count = ferry_size(got); i < count; i++) {
-            const double plain = scaled(get_real(&given, i), got.type, scale, flags);
-            require(same_double(get_real(&got, i), part == 1 && flags & FERRY_CONJUGATE ? -plain : plain),
-                    "part %d of element %" PRId64 ": %a by %a with flags %u gave %a in %s", part, i,
-                    get_real(&given, i), scale, flags, get_real(&got, i), layout_of(&out->view).text);
-        }
-    }
-}
-
 /* Scales out of place, and then in place if the types allow. Frees both arrays. */
 static void check_scale(array out, array in, double scale, unsigned flags, int unusual_arithmetic)
 {
@@ -46,7 +20,8 @@ static void check_scale(array out, array in, double scale, unsigned flags, int u
     if (out.view.type == in.view.type)
         require_ok(ferry_fft_scale(in.view, in.view, scale, flags));
     use_unusual_arithmetic(0);
-    require_scaled(&out, &in.host, scale, flags);
+    array_download(&out);
+    require_scaled(out.host, in.host, scale, flags);
     if (out.view.type == in.view.type)
         require_same_bytes(&in, &out);
     array_free(&out);
@@ -160,7 +135,8 @@ Test(fft, normalising_divides_as_numpy_does)
                 array out = array_new(place, forms[k / 6].out, 1, SHAPE(20));
                 require_ok(ferry_fft_normalize(out.view, in.view, transforms[t].dimensions, transforms[t].lengths, norm,
                                                direction, flags));
-                require_scaled(&out, &in.host, divisors[norm][direction], flags);
+                array_download(&out);
+                require_scaled(out.host, in.host, divisors[norm][direction], flags);
                 array_free(&in);
                 array_free(&out);
             }

@@ -1,53 +1,9 @@
 /* Spacing, nextafter and ULP distances, against libm and the values of the 16-bit patterns. */
+#include "support/arithmetic.h"
 #include "support/elements.h"
 
 #include <float.h>
 #include <math.h>
-
-static int digits_of(ferry_dtype type)
-{
-    return type == FERRY_F16 ? 10 : type == FERRY_BF16 ? 7 : type == FERRY_F32 ? 23 : 52;
-}
-
-/* The least exponent of a normal number. */
-static int least_exponent(ferry_dtype type) { return type == FERRY_F16 ? -14 : type == FERRY_F64 ? -1022 : -126; }
-
-static double next_value(double x, double toward, ferry_dtype type)
-{
-    if (type == FERRY_F64)
-        return nextafter(x, toward);
-    if (type == FERRY_F32)
-        return nextafterf((float)x, (float)toward);
-    if (isnan(x) || isnan(toward) || x == toward)
-        return isnan(x) ? x : toward;
-    if (x == 0)
-        return copysign(from_half(1, type), toward);
-    const double outwards = from_half(to_half(x, type) + 1, type), inwards = from_half(to_half(x, type) - 1, type);
-    return (toward > x) == (inwards > x) ? inwards : outwards;
-}
-
-static double spacing_of(double x, ferry_dtype type)
-{
-    return isinf(x) ? NAN : next_value(x, type == FERRY_F16 ? INFINITY : copysign(INFINITY, x), type) - x;
-}
-
-/* How many values lie from 0 up to |x|, counted binade by binade. */
-static uint64_t steps_from_zero(double x, ferry_dtype type)
-{
-    const int least = least_exponent(type), digits = digits_of(type);
-    if (isinf(x))
-        return (uint64_t)(3 - 2 * least) << digits;
-    const int exponent = x == 0 || ilogb(x) < least ? least : ilogb(x);
-    return ((uint64_t)(exponent - least) << digits) + (uint64_t)ldexp(fabs(x), digits - exponent);
-}
-
-static uint64_t ulps_between(double a, double b, ferry_dtype type)
-{
-    if (isnan(a) || isnan(b))
-        return isnan(a) && isnan(b) ? 0 : FERRY_ULP_NAN;
-    const uint64_t m = steps_from_zero(a, type), n = steps_from_zero(b, type);
-    return (a < 0) != (b < 0) ? m + n : m > n ? m - n : n - m;
-}
 
 /* Runs all four functions, into outputs of random layouts, and frees a and b. */
 static void check_all(rng *r, array a, array b, int unusual_arithmetic)
@@ -57,8 +13,8 @@ static void check_all(rng *r, array a, array b, int unusual_arithmetic)
     array gaps = array_random_layout(r, place, type, rank, a.view.shape);
     array nexts = array_random_layout(r, place, type, rank, a.view.shape);
     array ulps = array_random_layout(r, place, FERRY_U64, rank, a.view.shape);
-    uint64_t most = 1, expected_most = 0;
-    int64_t at = -2, expected_at = -1;
+    uint64_t most = 1;
+    int64_t at = -2;
     array_upload(&a);
     array_upload(&b);
     use_unusual_arithmetic(unusual_arithmetic);
@@ -71,24 +27,10 @@ static void check_all(rng *r, array a, array b, int unusual_arithmetic)
     array_download(&nexts);
     array_download(&ulps);
 
-    for (int64_t i = 0, count = ferry_size(a.host); i < count; i++) {
-        const double x = get_real(&a.host, i), y = get_real(&b.host, i);
-        const uint64_t distance = ulps_between(x, y, type);
-        require(isnan(x) ? get_bits(&gaps.host, i) == get_bits(&a.host, i)
-                         : same_double(get_real(&gaps.host, i), spacing_of(x, type)),
-                "spacing(%a) is %a in %s", x, get_real(&gaps.host, i), layout_of(&gaps.view).text);
-        require(same_double(get_real(&nexts.host, i), next_value(x, y, type)), "nextafter(%a, %a) is %a in %s", x, y,
-                get_real(&nexts.host, i), layout_of(&nexts.view).text);
-        require(get_bits(&ulps.host, i) == distance, "%a and %a are %" PRIu64 " apart, not %" PRIu64 ", in %s", x, y,
-                distance, get_bits(&ulps.host, i), layout_of(&a.view).text);
-        if (i == 0 || distance > expected_most) {
-            expected_most = distance;
-            expected_at = i;
-        }
-    }
-    require(most == expected_most && at == expected_at,
-            "the most is %" PRIu64 " at %" PRId64 ", not %" PRIu64 " at %" PRId64 ", in %s", expected_most, expected_at,
-            most, at, layout_of(&a.view).text);
+    require_spacings(gaps.host, a.host);
+    require_next_values(nexts.host, a.host, b.host);
+    require_distances(ulps.host, a.host, b.host);
+    require_largest_distance(most, &at, a.host, b.host);
     array *const used[] = {&a, &b, &gaps, &nexts, &ulps};
     for (int k = 0; k < COUNT_OF(used); k++)
         array_free(used[k]);
