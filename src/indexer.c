@@ -5,6 +5,7 @@ enum {
     MOST_BUCKETS = (1 << 29) - 4, /* leaves a key two bits below its bucket */
     FEWEST_BUCKETS_PER_KNOT = 4,
     MOST_KNOTS_IN_PASSING = 1 << 21,
+    CACHED_KNOTS = 2048,
     FEWEST_ZONES = 64,
     USUAL_ZONES = 1024, /* for at least twice as many knots */
     MOST_ZONES = 65536,
@@ -19,10 +20,12 @@ typedef struct survey {
     double low, high; /* of the finite ones */
 } survey;
 
-/* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost. */
+/* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost, and a step
+ * costs half as much while the knots fit in the first cache. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries)
 {
-    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : 20000000, cost_per_knot = device == FERRY_HOST ? 28 : 10;
+    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : knots <= CACHED_KNOTS ? 40000000 : 20000000;
+    const int64_t cost_per_knot = device == FERRY_HOST ? 28 : 10;
     return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
            queries * (ferry_bit_length(knots) + 1) > fixed_cost + cost_per_knot * knots;
 }

@@ -119,7 +119,8 @@ static void check_repeated(rng *r, const recipe *how, int64_t rows)
     problem_free(&p);
 }
 
-/* A device builds an index at about two million queries, and the host's threads and streaming stores start on the way.
+/* A device builds an index at two to five million queries, and the host's threads and streaming stores start on the
+ * way.
  */
 Test(interp, millions_of_queries)
 {
@@ -127,7 +128,7 @@ Test(interp, millions_of_queries)
         int64_t knots, rows;
         ferry_dtype x, out;
     } sizes[] = {{100, 32, FERRY_F32, FERRY_F32},   {1000, 128, FERRY_F64, FERRY_F64},
-                 {3, 2048, FERRY_F32, FERRY_F16},   {1000, 512, FERRY_F32, FERRY_F32},
+                 {200, 1100, FERRY_F32, FERRY_F16}, {1000, 900, FERRY_F32, FERRY_F32},
                  {4000, 400, FERRY_F64, FERRY_C64}, {20000, 400, FERRY_F64, FERRY_F64}};
     rng r = {4};
     for_each_place (place)

@@ -95,13 +95,13 @@ Test(searchsorted, every_type_grid_and_size)
         }
 }
 
-/* A device builds an index at about two million queries. */
+/* A device builds an index at two to five million queries. */
 Test(searchsorted, millions_of_queries)
 {
     static const struct {
         int mix;
         int64_t knots, rows;
-    } sizes[] = {{0, 1000, 32},   {5, 1000, 128},  {0, 1000, 512},   {5, 100, 1024},
+    } sizes[] = {{0, 1000, 32},   {5, 1000, 128},  {0, 1000, 900},   {5, 100, 1250},
                  {10, 9000, 400}, {15, 9000, 400}, {2, 100000, 400}, {0, 100000, 400}};
     rng r = {12};
     for_each_place (place)

@@ -47,21 +47,17 @@ FERRY_INLINE int64_t ferry_bisect_integer(const ferry_knots *knots, ferry_span s
     return span.first;
 }
 
+/* For a query whose probe is not sure. */
 FERRY_INLINE int64_t ferry_search_real(const ferry_search_job *job, double x)
 {
-    const uint32_t key = ferry_key(&job->index, x), probe = ferry_probe(&job->index, key);
-    if (FERRY_RARELY(!ferry_probe_is_sure(&job->index, probe)))
-        return ferry_bisect_real(&job->knots, ferry_bucket_span(&job->index, key), x, job->side);
-    return ferry_probe_count(&job->index, probe);
+    return ferry_bisect_real(&job->knots, ferry_bucket_span(&job->index, ferry_key(&job->index, x)), x, job->side);
 }
 
-/* Integers that round to one double share a key, and are then told apart as integers. */
+/* Integers that round to one double share a key, and are told apart as integers. */
 FERRY_INLINE int64_t ferry_search_integer(const ferry_search_job *job, int64_t x)
 {
-    const uint32_t key = ferry_key(&job->index, (double)x), probe = ferry_probe(&job->index, key);
-    if (FERRY_RARELY(!ferry_probe_is_sure(&job->index, probe)))
-        return ferry_bisect_integer(&job->knots, ferry_bucket_span(&job->index, key), x, job->side);
-    return ferry_probe_count(&job->index, probe);
+    const ferry_span span = ferry_bucket_span(&job->index, ferry_key(&job->index, (double)x));
+    return ferry_bisect_integer(&job->knots, span, x, job->side);
 }
 
 #pragma omp end declare target

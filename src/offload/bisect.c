@@ -15,10 +15,23 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
         ferry_raise(report, 0);
 }
 
+/* ferry_bisect_real in 32 bits, which halves a GPU's work. */
+FERRY_INLINE uint32_t bisect_narrowly(const ferry_knots *knots, double highest)
+{
+    uint32_t first = 0;
+    for (uint32_t count = (uint32_t)knots->count; count > 0; count >>= 1) {
+        const uint32_t middle = first + (count - 1) / 2;
+        first = ferry_knot(knots, middle) <= highest ? middle + 1 : first;
+    }
+    return first;
+}
+
 FERRY_INLINE int64_t bisect(const ferry_knots *given, double x, ferry_side side)
 {
-    int64_t below;
-    FERRY_WITH_KNOTS(knots, given, below = ferry_bisect_real(&knots, ferry_all_knots(&knots), x, side));
+    uint32_t below;
+    if (FERRY_RARELY(given->count > INT32_MAX || x != x))
+        return ferry_bisect_real(given, ferry_all_knots(given), x, side);
+    FERRY_WITH_KNOTS(knots, given, below = bisect_narrowly(&knots, ferry_highest_below(x, side)));
     return below;
 }
 

@@ -72,4 +72,3 @@ void ferry_scatter(ferry_patch to, ferry_dtype stored, const void *run, ferry_dt
     for (int64_t row = 0; streams && row < tile->rows; row++)
         ferry_stream(to.data + row * to.row_step, (const char *)run + row * row_bytes, row_bytes);
 }
-
