@@ -34,15 +34,10 @@ void ferry_deliver(ferry_call *call, const ferry_view *out, const ferry_view *in
     for (int axis = 0; axis < to.rank; axis++)
         if (to.stride[axis] == 0)
             to.shape[axis] = from.shape[axis] = 1;
-    if (to.device != from.device) {
+    if (to.device != from.device)
         ferry_transfer(call, &to, &from);
-    } else if (to.device == call->device) {
+    else
         ferry_copy_at(&call->site, &to, &from);
-    } else {
-        ferry_site host;
-        ferry_open_site(&host, FERRY_HOST);
-        ferry_copy_at(&host, &to, &from);
-    }
 }
 
 static unsigned convertible_to(ferry_dtype type)

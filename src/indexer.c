@@ -50,7 +50,7 @@ static survey survey_of(const double *ends)
     return s;
 }
 
-static ferry_ruler logarithmic_ruler(const survey *s, double origin, uint32_t keys)
+static ferry_ruler logarithmic_ruler(const survey *s, double origin, double from, double to, uint32_t keys)
 {
     /* The ruler turns linear inside the sample nearest the origin, or where t would overflow. */
     const double farthest = ferry_clamp(fmax(s->high - origin, origin - s->low), 1e-290, 1e307);
@@ -59,19 +59,19 @@ static ferry_ruler logarithmic_ruler(const survey *s, double origin, uint32_t ke
         if (s->ends[i] != origin && fabs(s->ends[i] - origin) < nearest)
             nearest = fabs(s->ends[i] - origin);
     const double scale = 1 / fmax(nearest, fmax(farthest * 1e-300, 1e-300));
-    const double low = ferry_clamp(s->low - origin, -farthest, farthest) * scale;
-    const double high = ferry_clamp(s->high - origin, -farthest, farthest) * scale;
+    const double low = ferry_clamp(from - origin, -farthest, farthest) * scale;
+    const double high = ferry_clamp(to - origin, -farthest, farthest) * scale;
     const double slack = fmin(1, (high - low) / fmax(fabs(low), fabs(high))) / 8;
     return ferry_logarithmic_ruler(origin, scale, low - (fabs(low) + 1) * slack, high + (fabs(high) + 1) * slack, 0,
                                    keys);
 }
 
-/* Its keys run from 0 to at most `keys`. */
-static ferry_ruler ruler_of_kind(const survey *s, int kind, uint32_t keys, uint32_t margin)
+/* Between those two knots, its keys run from 0 to at most `keys`. */
+static ferry_ruler ruler_of_kind(const survey *s, int kind, double from, double to, uint32_t keys, uint32_t margin)
 {
     const double origins[RULER_KINDS] = {0, 0, s->low, s->high};
-    return kind == LINEAR ? ferry_linear_ruler(s->low, s->high, 0, keys, margin)
-                          : logarithmic_ruler(s, origins[kind], keys);
+    return kind == LINEAR ? ferry_linear_ruler(from, to, 0, keys, margin)
+                          : logarithmic_ruler(s, origins[kind], from, to, keys);
 }
 
 static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_bits)
@@ -84,6 +84,25 @@ static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_
     return crowds;
 }
 
+/* From the first sample on, or from the last one back: how far one zone can reach and still spread its knots, given
+ * their share of the keys. Returns that knot. */
+static double reach_of_end_zone(const survey *s, const ferry_ruler *ruler, double buckets, int from_last)
+{
+    const double *ends = s->ends + (from_last ? 2 * FERRY_SAMPLES - 1 : 0);
+    const int64_t step = from_last ? -1 : 1;
+    double narrowest = INFINITY;
+    int64_t even = 0;
+    for (; even < FERRY_SAMPLES / 2; even++) {
+        const double start = ferry_measure(ruler, ends[0]), near = ferry_measure(ruler, ends[2 * even * step]),
+                     far = ferry_measure(ruler, ends[(2 * even + 1) * step]);
+        narrowest = fmin(narrowest, fabs(far - near));
+        if (!(narrowest * buckets * (double)(even + 1) / FERRY_SAMPLES > 2 * CROWDED_BUCKETS * fabs(far - start)))
+            break;
+    }
+    /* A cluster may lie between the last even samples. */
+    return ferry_clamp(ends[2 * ferry_max(even - 2, 0) * step], s->low, s->high);
+}
+
 ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots *knots, int64_t queries,
                                       int most_buckets_per_knot)
 {
@@ -94,11 +113,11 @@ ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots 
         ferry_max(FEWEST_BUCKETS_PER_KNOT, ferry_min(queries / knots->count / 4, most_buckets_per_knot));
     const int64_t buckets = ferry_max(FEWEST_BUCKETS, ferry_min(knots->count * buckets_per_knot, MOST_BUCKETS));
     const uint32_t low_bits = (uint32_t)(31 - ferry_bit_length(buckets + 2)), keys = (uint32_t)buckets << low_bits;
-    ferry_index_design design = {{*knots, {.low_bits = low_bits}, keys / (uint32_t)knots->count}, buckets + 2, 0, 0};
+    ferry_index_design design = {{*knots, {.low_bits = low_bits}, keys / (uint32_t)knots->count, 0}, buckets + 2, 0, 0};
 
     int best = LINEAR, fewest = FERRY_SAMPLES + 1;
     for (int kind = LINEAR; kind < RULER_KINDS && fewest > 1 && (kind == LINEAR || s.low < s.high); kind++) {
-        const ferry_ruler ruler = ruler_of_kind(&s, kind, keys, UINT32_C(3) << (low_bits - 1));
+        const ferry_ruler ruler = ruler_of_kind(&s, kind, s.low, s.high, keys, UINT32_C(3) << (low_bits - 1));
         const int crowds = count_crowds(&s, &ruler, low_bits);
         if (crowds < fewest) {
             best = kind;
@@ -109,7 +128,11 @@ ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots 
     if (fewest > TOLERABLE_CROWDS) {
         const int64_t fewest_zones = ferry_max(FEWEST_ZONES, ferry_min(knots->count / 2, USUAL_ZONES));
         design.zones = ferry_max(fewest_zones, ferry_min(knots->count / 4, MOST_ZONES));
-        design.job.index.ruler = ruler_of_kind(&s, best, (uint32_t)design.zones - 1, 0);
+        design.job.is_logarithmic = best != LINEAR;
+        /* Where the ends are even, each is one zone, whose ruler then stays in the first cache. */
+        const double from = reach_of_end_zone(&s, &design.job.index.ruler, (double)buckets, 0);
+        const double to = reach_of_end_zone(&s, &design.job.index.ruler, (double)buckets, 1);
+        design.job.index.ruler = ruler_of_kind(&s, best, from, to, (uint32_t)design.zones - 1, 0);
     }
     design.bytes = design.zones * (int64_t)sizeof(ferry_ruler) + design.buckets * (int64_t)sizeof(uint32_t);
     design.bytes = ferry_divide_up(design.bytes, 32) * 32;

@@ -81,7 +81,7 @@ Test(table_lookup, finds_the_interval_among_few_knots)
     rng r = {32};
     double *x = new_doubles(QUERIES);
     for (int kind = 0; kind < GRID_KINDS; kind++)
-        for (int64_t count = 2; count < (kind <= GRID_CLUSTERED ? 1000000 : 100000); count = count * 4 + 1) {
+        for (int64_t count = 2; count < (kind <= GRID_RESONANT ? 1000000 : 100000); count = count * 4 + 1) {
             double *knots = new_doubles(count);
             make_knots(&r, (grid)kind, knots, count);
             make_queries(&r, knots, count, x, QUERIES);

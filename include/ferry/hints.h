@@ -83,19 +83,15 @@ typedef struct {
 } ferry_16_bytes;
 #endif
 
-/* Copies 1, 2, 4, 8 or 16 bytes, which are aligned to their number, in one access. */
+/* Copies 4, 8 or 16 bytes, which are aligned to their number, in one access. */
 FERRY_INLINE void ferry_move_packet(void *to, const void *from, size_t bytes)
 {
     if (bytes == 16)
         *(ferry_16_bytes *)to = *(const ferry_16_bytes *)from;
     else if (bytes == 8)
         *(uint64_t *)to = *(const uint64_t *)from;
-    else if (bytes == 4)
-        *(uint32_t *)to = *(const uint32_t *)from;
-    else if (bytes == 2)
-        *(uint16_t *)to = *(const uint16_t *)from;
     else
-        *(uint8_t *)to = *(const uint8_t *)from;
+        *(uint32_t *)to = *(const uint32_t *)from;
 }
 
 #endif

@@ -37,6 +37,7 @@ typedef struct ferry_index_job {
     ferry_knots knots;
     ferry_index index;
     uint32_t keys_per_knot;
+    int is_logarithmic; /* the ruler that picks a zone */
 } ferry_index_job;
 
 #pragma omp declare target
@@ -105,6 +106,12 @@ FERRY_INLINE ferry_ruler ferry_zone_ruler(const ferry_index_job *job, int64_t fi
     const ferry_knots *knots = &job->knots;
     const int64_t last = first + count - 1;
     const double low = ferry_knot(knots, first), high = ferry_knot(knots, last);
+    /* A zone that spans octaves of a logarithmic ruler keeps to that ruler's scale. */
+    const ferry_ruler *whole = &job->index.ruler;
+    const double t_low = (low - whole->origin) * whole->scale, t_high = (high - whole->origin) * whole->scale;
+    if (t_high - t_low > 2 * fmin(fabs(t_low), fabs(t_high)) + 4 && t_high - t_low < 1e305 && job->is_logarithmic)
+        return ferry_logarithmic_ruler(whole->origin, whole->scale, t_low - (fabs(t_low) + 1) / 8,
+                                       t_high + (fabs(t_high) + 1) / 8, first_key, keys);
     const double start = ferry_knot(knots, first + count / 4), width = ferry_knot(knots, last - count / 4) - start;
     if (!(width >= DBL_MIN && 32 * width < high - low))
         return ferry_linear_ruler(low, high, first_key, keys, job->keys_per_knot / 2);

@@ -44,6 +44,8 @@ static double knot_of(rng *r, grid kind, double t, int64_t count, double style)
         return 1 - pow(10, -7 * t);
     case GRID_CLUSTERED:
         return noise < 0.1 ? 100 * t : 100 * (floor(t * CLUSTERS) + style) / CLUSTERS + 1e-3 * t;
+    case GRID_RESONANT:
+        return pow(10, 9 * (t < 0.5 ? 2 * t : (1 + (floor((2 * t - 1) * CLUSTERS) + style) / CLUSTERS) / 3 + 1e-5 * t));
     case GRID_REPEATED:
         return random_sign(r) * floor(noise * (1 + style * style * (double)count / 2));
     case GRID_ADJACENT:

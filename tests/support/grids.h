@@ -15,6 +15,7 @@ typedef enum grid {
     GRID_LOG_FROM_FIRST, /* ever denser towards a first knot that is far from 0 */
     GRID_LOG_TO_LAST,
     GRID_CLUSTERED, /* a few narrow bands hold most knots, as resonances do */
+    GRID_RESONANT,  /* log-spaced, with clusters in the middle third */
     GRID_RANDOM,
     GRID_REPEATED,
     GRID_ADJACENT, /* neighbouring doubles */
