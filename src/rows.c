@@ -1,7 +1,7 @@
 #include "rows.h"
 
 enum {
-    CACHED_KNOTS = 4096,      /* in a CPU's second cache */
+    CACHED_KNOTS = 4096,
     DEVICE_CACHE = 110 << 10, /* bytes of a GPU's first cache that streaming leaves alone */
     KNOTS_WITH_CELLS = 8192
 };
@@ -12,17 +12,25 @@ static int64_t bytes_of_rows(const ferry_curve *curve)
     return ferry_divide_up(pairs, 2) * 2 * (int64_t)sizeof(ferry_pair);
 }
 
+/* A device's index takes what the rows leave of its cache, but lanes that share out columns all wait for one unsure
+ * query. Rows, cells and index of one column stay within 128 bytes a knot. */
+static int most_buckets_per_knot(const ferry_curve *curve, int on_device)
+{
+    const int64_t knots = curve->knots.count,
+                  spare = (DEVICE_CACHE - bytes_of_rows(curve)) / knots / (int64_t)sizeof(uint32_t);
+    if (!on_device)
+        return knots > CACHED_KNOTS ? 8 : 16;
+    return (int)ferry_max(ferry_min(spare, 20), curve->columns > 1 && knots <= CACHED_KNOTS ? 8 : 4);
+}
+
 ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *curve, int64_t queries)
 {
     ferry_rows_design design = {.bytes = bytes_of_rows(curve)};
     if (queries == 0)
         return design;
-    const int64_t knots = curve->knots.count, on_device = site->channel.device != FERRY_HOST;
-    /* Either way, rows, cells and index stay within 128 bytes a knot. */
-    const int64_t fitting = (DEVICE_CACHE / knots - 2 * (int64_t)sizeof(ferry_pair)) / (int64_t)sizeof(uint32_t);
-    const int64_t most_buckets_per_knot = on_device ? ferry_min(fitting, 20) : knots > CACHED_KNOTS ? 8 : 16;
-    design.index = ferry_design_index(site, &curve->knots, queries, (int)most_buckets_per_knot);
-    if (on_device && knots >= KNOTS_WITH_CELLS && curve->columns == 1)
+    const int on_device = site->channel.device != FERRY_HOST;
+    design.index = ferry_design_index(site, &curve->knots, queries, most_buckets_per_knot(curve, on_device));
+    if (on_device && curve->knots.count >= KNOTS_WITH_CELLS && curve->columns == 1)
         design.cells = design.index.buckets / 2;
     design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;
     return design;
