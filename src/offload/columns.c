@@ -1,5 +1,5 @@
 /* Many columns of a prepared table on a device. Each lane of a team locates one query. The team then deals out the
- * values to be computed in the order in which they lie in the output. */
+ * values to be computed in the order in which they lie in the output, and only then reads the rows. */
 #include "kernels/table.h"
 #include "skeleton.h"
 
@@ -13,11 +13,10 @@ typedef struct {
 
 typedef struct {
     struct FERRY_ALIGNED(16) {
-        const ferry_pair *lines;
-        double offset;
+        const ferry_pair *pairs;
+        double x;
     } row[FERRY_LANES];
     char *out[FERRY_LANES];
-    double x[FERRY_LANES];
     int32_t interval[FERRY_LANES];
 } located;
 
@@ -31,10 +30,9 @@ FERRY_INLINE void locate(const columns_parameters *p, int64_t slot, int lane, lo
     ferry_advance(&element, &grid->inner[1], row);
     const ferry_location at = ferry_locate(lookup, ferry_load_real(grid->data[1] + element.of[1], grid->type_of[1]));
     ferry_report_outside(&p->job.table, at);
-    shared->row[lane].lines = ferry_lookup_row(lookup, at.interval) + 1 + p->job.first;
-    shared->row[lane].offset = at.offset;
+    shared->row[lane].pairs = ferry_lookup_row(lookup, at.interval);
+    shared->row[lane].x = at.x;
     shared->out[lane] = grid->data[0] + element.of[0];
-    shared->x[lane] = at.x;
     shared->interval[lane] = (int32_t)at.interval;
 }
 
@@ -48,8 +46,8 @@ FERRY_INLINE int evaluate(const located *shared, int first, int gap, int queries
         double f[DEPTH];
         FOR_EACH_TOOTH (i, ~0U, DEPTH) {
             const int query = first + i * gap < queries ? first + i * gap : first;
-            const ferry_pair *line = FERRY_ASSUME_ALIGNED(shared->row[query].lines + column, 16);
-            f[i] = ferry_on_line(line, shared->row[query].offset, 0);
+            const ferry_pair *row = FERRY_ASSUME_ALIGNED(shared->row[query].pairs, 16);
+            f[i] = ferry_on_line(row + 1 + column, shared->row[query].x - row->first, 0);
             doubt |= f[i] != f[i];
         }
         FOR_EACH_TOOTH (i, ~0U, DEPTH)
@@ -73,12 +71,14 @@ FERRY_INLINE void columns_lane(const columns_parameters *p, int64_t team, int la
     FERRY_NO_UNROLL
     for (int column = lane - first * p->group; column < p->job.count && first < p->groups; column += p->group) {
         const int64_t offset = ferry_column_offset(&p->job, column, ferry_width(type));
-        const int doubt = type == FERRY_F64   ? evaluate(shared, first, p->groups, queries, column, offset, FERRY_F64)
-                          : type == FERRY_F32 ? evaluate(shared, first, p->groups, queries, column, offset, FERRY_F32)
-                                              : 1;
+        const int doubt =
+            type == FERRY_F64   ? evaluate(shared, first, p->groups, queries, p->job.first + column, offset, FERRY_F64)
+            : type == FERRY_F32 ? evaluate(shared, first, p->groups, queries, p->job.first + column, offset, FERRY_F32)
+                                : 1;
         FERRY_NO_UNROLL
         for (int query = first; doubt && query < queries; query += p->groups) {
-            const ferry_location at = {shared->interval[query], shared->x[query], shared->row[query].offset};
+            const ferry_location at =
+                ferry_location_in(&p->job.table.lookup, shared->interval[query], shared->row[query].x);
             const double f = ferry_evaluate(&p->job.table.lookup, at, p->job.first + column);
             ferry_store_bits(shared->out[query] + offset, ferry_narrow_real(f, type), ferry_width(type));
         }
