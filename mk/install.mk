@@ -7,7 +7,7 @@ includedir ?= $(prefix)/include
 PC_FILES := ferry.pc ferry-shared.pc
 CMAKE_FILES := ferry-config.cmake ferry-config-version.cmake
 USER_OFFLOAD_FLAGS := $(OPENMP) $(filter-out -D% -fopenmp-assume-%,$(OFFLOAD_FLAGS)) $(DEVICE_LINK_FLAGS)
-TEMPLATE_VARIABLES := prefix libdir includedir VERSION ABI_VERSION SONAME SUMMARY CC USER_OFFLOAD_FLAGS FERRY_LIBS OPENMP_LIBS
+TEMPLATE_VARIABLES := prefix libdir includedir VERSION SONAME SUMMARY CC USER_OFFLOAD_FLAGS FERRY_LIBS OPENMP_LIBS
 
 # $(call install_templates,FOLDER,NAMES)
 install_templates = for name in $2; do \

@@ -189,13 +189,13 @@ FERRY_APART void protect(ferry_call *call, ferry_argument *output)
         *output->view = temporary_like(call, *output->view, call->device);
 }
 
-static int is_near_another(const ferry_call *call, const ferry_argument *output)
+static int shares_range_with_another(const ferry_call *call, const ferry_argument *output)
 {
-    int near = 0;
+    int sharing = 0;
     FERRY_NO_UNROLL
     for (const ferry_argument *other = call->argument; other < call->argument + call->arguments; other++)
-        near += other->begin < output->end && output->begin < other->end;
-    return near > 1; /* it is near itself */
+        sharing += other->begin < output->end && output->begin < other->end;
+    return sharing > 1; /* one is itself */
 }
 
 int ferry_ready(ferry_call *call)
@@ -207,7 +207,7 @@ int ferry_ready(ferry_call *call)
         ferry_reject(call, FERRY_NO_MEMORY, "no room for a channel to device %d", call->device);
     for (int i = 0; i < call->arguments && ferry_is_ok(call); i++) {
         ferry_argument *argument = &call->argument[i];
-        if (argument->role == FERRY_OUTPUT && is_near_another(call, argument))
+        if (argument->role == FERRY_OUTPUT && shares_range_with_another(call, argument))
             protect(call, argument);
         else if (argument->view->device != call->device && argument->role != FERRY_REMOTE)
             ferry_bring(call, argument->view, call->device);

@@ -1,7 +1,6 @@
 #include "curve.h"
 
 #include "inspect.h"
-#include "survey.h"
 
 #include <stdlib.h>
 
@@ -62,7 +61,7 @@ static void wrap_knots(ferry_call *call, ferry_curve *curve, const char *name, c
 }
 
 int ferry_curve_set_knots(ferry_call *call, ferry_curve *curve, const char *name, const ferry_view *knots,
-                          const ferry_interp_options *options, int samples)
+                          const ferry_interp_options *options, ferry_samples *samples)
 {
     const int checks = curve->period == 0 && !(options && options->assume_sorted);
     int descending = 0;
@@ -74,7 +73,7 @@ int ferry_curve_set_knots(ferry_call *call, ferry_curve *curve, const char *name
         curve->knots = ferry_knots_of(knots, descending);
     }
     if (samples && !checks && ferry_is_ok(call))
-        ferry_sample_knots(&call->site, &curve->knots);
+        ferry_sample_knots(&call->site, &curve->knots, samples);
     return descending;
 }
 

@@ -2,8 +2,8 @@
 #ifndef FERRY_CURVE_H
 #define FERRY_CURVE_H
 
-#include "call.h"
 #include "kernels/curve.h"
+#include "survey.h"
 
 enum { FERRY_VALUE_TYPES = FERRY_IEEE_REALS | FERRY_COMPLEXES };
 
@@ -13,9 +13,9 @@ static inline unsigned ferry_result_types(int is_complex) { return is_complex ? 
 /* Checks the options, which may be NULL, and starts the curve with them. */
 void ferry_curve_set_options(ferry_call *call, ferry_curve *curve, const ferry_interp_options *options);
 /* Checks the knots, of which there is at least one, and puts them in order: they may be a sorted copy until ferry_end.
- * With `samples`, it samples them for an index. Returns whether they descend. */
+ * `samples` may be NULL. Returns whether they descend. */
 int ferry_curve_set_knots(ferry_call *call, ferry_curve *curve, const char *name, const ferry_view *knots,
-                          const ferry_interp_options *options, int samples);
+                          const ferry_interp_options *options, ferry_samples *samples);
 /* `values` is [knots] or [knots, columns]. */
 void ferry_curve_set_values(ferry_curve *curve, const ferry_view *values, int descending);
 

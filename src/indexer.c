@@ -4,8 +4,7 @@ enum {
     FEWEST_BUCKETS = 256,
     MOST_BUCKETS = (1 << 29) - 4, /* leaves a key two bits below its bucket */
     FEWEST_BUCKETS_PER_KNOT = 4,
-    MOST_KNOTS_IN_PASSING = 1 << 21,
-    CACHED_KNOTS = 2048,
+    KNOTS_IN_GPU_CACHE = 2048,
     FEWEST_ZONES = 64,
     USUAL_ZONES = 1024, /* for at least twice as many knots */
     MOST_ZONES = 65536,
@@ -15,32 +14,24 @@ enum {
     RULER_KINDS = 4 /* the others are logarithmic: about 0, the first knot and the last */
 };
 
-typedef struct survey {
+typedef struct spread {
     const double *ends;
     double low, high; /* of the finite ones */
-} survey;
+} spread;
 
 /* Costs are in bisection steps. On a device the launches that build an index dwarf a small table's own cost, and a step
  * costs half as much while the knots fit in the first cache. */
 int ferry_index_pays(int device, int64_t knots, int64_t queries)
 {
-    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : knots <= CACHED_KNOTS ? 40000000 : 20000000;
+    const int64_t fixed_cost = device == FERRY_HOST ? 1500 : knots <= KNOTS_IN_GPU_CACHE ? 40000000 : 20000000;
     const int64_t cost_per_knot = device == FERRY_HOST ? 28 : 10;
     return knots > 0 && knots <= FERRY_MOST_INDEXED_KNOTS &&
            queries * (ferry_bit_length(knots) + 1) > fixed_cost + cost_per_knot * knots;
 }
 
-int ferry_checks_in_passing(const ferry_view *out, const ferry_view *x, const ferry_view *knots)
+static spread spread_of(const double *ends)
 {
-    const int64_t count = knots->shape[0];
-    return out->device != FERRY_HOST && out->data != x->data && ferry_is_in(knots->type, FERRY_REALS) && count > 1 &&
-           count <= MOST_KNOTS_IN_PASSING && ferry_count(x) > 0 &&
-           !ferry_index_pays(out->device, count, ferry_count(x));
-}
-
-static survey survey_of(const double *ends)
-{
-    survey s = {ends, DBL_MAX, -DBL_MAX};
+    spread s = {ends, DBL_MAX, -DBL_MAX};
     for (int i = 0; i < 2 * FERRY_SAMPLES; i++) {
         s.low = ends[i] < s.low && ends[i] >= -DBL_MAX ? ends[i] : s.low;
         s.high = ends[i] > s.high && ends[i] <= DBL_MAX ? ends[i] : s.high;
@@ -50,7 +41,7 @@ static survey survey_of(const double *ends)
     return s;
 }
 
-static ferry_ruler logarithmic_ruler(const survey *s, double origin, double from, double to, uint32_t keys)
+static ferry_ruler logarithmic_ruler(const spread *s, double origin, double from, double to, uint32_t keys)
 {
     /* The ruler turns linear inside the sample nearest the origin, or where t would overflow. */
     const double farthest = ferry_clamp(fmax(s->high - origin, origin - s->low), 1e-290, 1e307);
@@ -67,14 +58,14 @@ static ferry_ruler logarithmic_ruler(const survey *s, double origin, double from
 }
 
 /* Between those two knots, its keys run from 0 to at most `keys`. */
-static ferry_ruler ruler_of_kind(const survey *s, int kind, double from, double to, uint32_t keys, uint32_t margin)
+static ferry_ruler ruler_of_kind(const spread *s, int kind, double from, double to, uint32_t keys, uint32_t margin)
 {
     const double origins[RULER_KINDS] = {0, 0, s->low, s->high};
     return kind == LINEAR ? ferry_linear_ruler(from, to, 0, keys, margin)
                           : logarithmic_ruler(s, origins[kind], from, to, keys);
 }
 
-static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_bits)
+static int count_crowds(const spread *s, const ferry_ruler *ruler, uint32_t low_bits)
 {
     int crowds = 0;
     for (const double *ends = s->ends; ends < s->ends + 2 * FERRY_SAMPLES; ends += 2) {
@@ -86,7 +77,7 @@ static int count_crowds(const survey *s, const ferry_ruler *ruler, uint32_t low_
 
 /* From the first sample on, or from the last one back: how far one zone can reach and still spread its knots, given
  * their share of the keys. Returns that knot. */
-static double reach_of_end_zone(const survey *s, const ferry_ruler *ruler, double buckets, int from_last)
+static double reach_of_end_zone(const spread *s, const ferry_ruler *ruler, double buckets, int from_last)
 {
     const double *ends = s->ends + (from_last ? 2 * FERRY_SAMPLES - 1 : 0);
     const int64_t step = from_last ? -1 : 1;
@@ -103,10 +94,10 @@ static double reach_of_end_zone(const survey *s, const ferry_ruler *ruler, doubl
     return ferry_clamp(ends[2 * ferry_max(even - 2, 0) * step], s->low, s->high);
 }
 
-ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots *knots, int64_t queries,
+ferry_index_design ferry_design_index(const ferry_knots *knots, const ferry_samples *samples, int64_t queries,
                                       int most_buckets_per_knot)
 {
-    const survey s = survey_of(site->mailbox->values);
+    const spread s = spread_of(samples->ends);
 
     /* The top key has a bucket of its own, and the entry after that one closes its span. */
     const int64_t buckets_per_knot =
@@ -134,7 +125,7 @@ ferry_index_design ferry_design_index(const ferry_site *site, const ferry_knots 
         const double to = reach_of_end_zone(&s, &design.job.index.ruler, (double)buckets, 1);
         design.job.index.ruler = ruler_of_kind(&s, best, from, to, (uint32_t)design.zones - 1, 0);
     }
-    design.bytes = design.zones * (int64_t)sizeof(ferry_ruler) + design.buckets * (int64_t)sizeof(uint32_t);
+    design.bytes = design.zones * (int64_t)sizeof(ferry_ruler) + design.entries * (int64_t)sizeof(uint32_t);
     design.bytes = ferry_divide_up(design.bytes, 32) * 32;
     return design;
 }

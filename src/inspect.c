@@ -1,7 +1,7 @@
 #include "inspect.h"
 
 #include "kernels/convert.h"
-#include "kernels/tests.h"
+#include "kernels/ranges.h"
 #include "offload/runtime.h"
 
 #include <stdio.h>

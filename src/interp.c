@@ -3,10 +3,10 @@
 #include "rows.h"
 
 /* Returns 0 if there is no memory for it. */
-static int interpolate_prepared(ferry_call *call, const ferry_curve *curve, const ferry_view *out, const ferry_view *x,
-                                const ferry_view *indices)
+static int interpolate_prepared(ferry_call *call, const ferry_curve *curve, const ferry_samples *samples,
+                                const ferry_view *out, const ferry_view *x, const ferry_view *indices)
 {
-    const ferry_rows_design design = ferry_design_rows(&call->site, curve, indices ? 0 : ferry_count(x));
+    const ferry_rows_design design = ferry_design_rows(curve, indices ? NULL : samples, ferry_count(x), call->device);
     void *memory = ferry_try_scratch(call, design.bytes, call->device);
     if (!memory)
         return 0;
@@ -23,7 +23,7 @@ static void interpolate_directly(ferry_call *call, const ferry_curve *curve, con
                                  const ferry_view *indices)
 {
     const ferry_loop_id loop = indices ? FERRY_LOOP_interp_curve_at : FERRY_LOOP_interp_curve;
-    ferry_curve_job job = {*curve, call->site.channel.report, 0, NULL};
+    ferry_curve_job job = {*curve, call->site.channel.report, 0, 0};
     if (!curve->is_complex) {
         ferry_map(&call->site, loop, out, x, indices, &job);
         return;
@@ -40,7 +40,8 @@ static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *
 {
     const int64_t given_knots = xp->shape[0];
     const int pays = ferry_index_pays(call->device, given_knots, ferry_count(x));
-    ferry_curve_set_values(curve, fp, ferry_curve_set_knots(call, curve, "xp", xp, options, pays));
+    ferry_samples *samples = pays ? ferry_room_for_samples(&call->site) : NULL;
+    ferry_curve_set_values(curve, fp, ferry_curve_set_knots(call, curve, "xp", xp, options, samples));
     /* Indices say nothing about a periodic table, and a prepared complex one has no loop that takes them. */
     if (indices && (curve->period != 0 || (curve->is_complex && pays))) {
         ferry_require_integers_within(call, "indices", indices, 0, given_knots);
@@ -48,7 +49,7 @@ static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *
     }
     if (!ferry_is_ok(call))
         return;
-    if (!pays || !interpolate_prepared(call, curve, out, x, indices))
+    if (!pays || !interpolate_prepared(call, curve, samples, out, x, indices))
         interpolate_directly(call, curve, out, x, indices);
     if (ferry_take_report(&call->site) == FERRY_NOTHING)
         return;
@@ -61,9 +62,9 @@ static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *
 static int interpolate_in_one_launch(ferry_call *call, const ferry_curve *curve, const ferry_view *out,
                                      const ferry_view *x, const ferry_view *xp, const ferry_view *fp)
 {
-    if (curve->period != 0 || ferry_is_complex(out->type) || !ferry_checks_in_passing(out, x, xp))
+    if (curve->period != 0 || ferry_is_complex(out->type) || !ferry_can_check_in_passing(out, x, xp))
         return 0;
-    ferry_curve_job job = {*curve, call->site.channel.report, 0, call->site.channel.report};
+    ferry_curve_job job = {*curve, call->site.channel.report, 0, 1};
     job.curve.knots = ferry_knots_of(xp, 0);
     ferry_curve_set_values(&job.curve, fp, 0);
     ferry_map(&call->site, FERRY_LOOP_interp_curve, out, x, NULL, &job);

@@ -13,7 +13,7 @@ static ferry_reach reach_within(const ferry_view *v, int64_t modulus)
     return reach;
 }
 
-ferry_reach ferry_reach_of(const ferry_view *v) { return reach_within(v, 0); }
+ferry_reach ferry_reach_of(const ferry_view *v) { return ferry_count(v) ? reach_within(v, 0) : (ferry_reach){0, 0}; }
 
 int ferry_axes_by_stride(const ferry_view *v, int axes[FERRY_MAX_RANK])
 {

@@ -4,7 +4,7 @@
 
 #include "view.h"
 
-/* The bytes from `begin` up to `end`, counted from the view's pointer, hold all of a view that is not empty. */
+/* The bytes from `begin` up to `end`, counted from the view's pointer, hold all its elements. */
 typedef struct ferry_reach {
     int64_t begin, end;
 } ferry_reach;

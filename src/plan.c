@@ -33,10 +33,13 @@ FERRY_INLINE void simplify(ferry_plan *plan, int axes)
 {
     int rank = 0;
     for (int i = 0; i < axes; i++) {
-        if (rank > 0 && continues(&plan->axis[i], &plan->axis[rank - 1]))
+        if (rank > 0 && continues(&plan->axis[i], &plan->axis[rank - 1])) {
             plan->axis[rank - 1].extent *= plan->axis[i].extent;
-        else if (plan->axis[i].extent > 1 && rank++ < i)
-            plan->axis[rank - 1] = plan->axis[i];
+        } else if (plan->axis[i].extent > 1) {
+            if (rank < i)
+                plan->axis[rank] = plan->axis[i];
+            rank++;
+        }
     }
     if (rank == 0)
         plan->axis[rank++] =
@@ -107,7 +110,7 @@ static void split(ferry_plan *plan, int64_t pieces, ferry_dtype out_type, ferry_
     simplify(plan, plan->rank);
 }
 
-void ferry_plan_without_rows(ferry_plan *plan)
+void ferry_plan_row_starts(ferry_plan *plan)
 {
     plan->count /= plan->axis[0].extent;
     plan->axis[0].extent = 1;

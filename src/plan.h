@@ -32,7 +32,7 @@ void ferry_plan_search(ferry_plan *plan, const ferry_view *a, const ferry_view *
 /* Plans again with the elements of a complex output and input as pairs of reals. */
 void ferry_plan_parts(ferry_plan *plan);
 /* Plans again for the first elements of its rows alone. It has two axes or more. */
-void ferry_plan_without_rows(ferry_plan *plan);
+void ferry_plan_row_starts(ferry_plan *plan);
 /* Plans a copy again in the widest unit, up to 16 bytes, that its addresses and runs allow. */
 void ferry_plan_bytes(ferry_plan *plan);
 

@@ -1,7 +1,7 @@
 #include "rows.h"
 
 enum {
-    CACHED_KNOTS = 4096,
+    SMALL_TABLE = 4096,
     DEVICE_CACHE = 110 << 10, /* bytes of a GPU's first cache that streaming leaves alone */
     KNOTS_WITH_CELLS = 8192
 };
@@ -19,19 +19,19 @@ static int most_buckets_per_knot(const ferry_curve *curve, int on_device)
     const int64_t knots = curve->knots.count,
                   spare = (DEVICE_CACHE - bytes_of_rows(curve)) / knots / (int64_t)sizeof(uint32_t);
     if (!on_device)
-        return knots > CACHED_KNOTS ? 8 : 16;
-    return (int)ferry_max(ferry_min(spare, 20), curve->columns > 1 && knots <= CACHED_KNOTS ? 8 : 4);
+        return knots > SMALL_TABLE ? 8 : 16;
+    return (int)ferry_max(ferry_min(spare, 20), curve->columns > 1 && knots <= SMALL_TABLE ? 8 : 4);
 }
 
-ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *curve, int64_t queries)
+ferry_rows_design ferry_design_rows(const ferry_curve *curve, const ferry_samples *samples, int64_t queries, int device)
 {
     ferry_rows_design design = {.bytes = bytes_of_rows(curve)};
-    if (queries == 0)
+    if (!samples)
         return design;
-    const int on_device = site->channel.device != FERRY_HOST;
-    design.index = ferry_design_index(site, &curve->knots, queries, most_buckets_per_knot(curve, on_device));
+    const int on_device = device != FERRY_HOST;
+    design.index = ferry_design_index(&curve->knots, samples, queries, most_buckets_per_knot(curve, on_device));
     if (on_device && curve->knots.count >= KNOTS_WITH_CELLS && curve->columns == 1)
-        design.cells = design.index.buckets / 2;
+        design.cells = design.index.entries / 2;
     design.bytes += design.cells * 2 * (int64_t)sizeof(ferry_pair) + design.index.bytes;
     return design;
 }
@@ -39,10 +39,10 @@ ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *c
 static void fill(ferry_site *site, const ferry_rows_design *design, ferry_rows_job *job, const ferry_table_job *table)
 {
     const int64_t values = (job->curve.knots.count + 2) * job->curve.columns;
-    const int64_t items = ferry_max(values, ferry_divide_up(job->buckets, FERRY_ENTRY_RUN));
+    const int64_t items = ferry_max(values, ferry_divide_up(job->entries, FERRY_ENTRY_RUN));
     job->rows = (ferry_pair *)table->lookup.rows;
     /* The host's threads take long runs of items, which must be alike. A device's take one each. */
-    job->entries_per_item = site->channel.device == FERRY_HOST ? ferry_divide_up(job->buckets, items) : FERRY_ENTRY_RUN;
+    job->entries_per_item = site->channel.device == FERRY_HOST ? ferry_divide_up(job->entries, items) : FERRY_ENTRY_RUN;
     ferry_each(site, FERRY_LOOP_build_rows, items, job);
     ferry_each(site, FERRY_LOOP_build_cells, design->cells, table);
 }
@@ -65,8 +65,8 @@ ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *de
                              .frequency = 1 / curve->period,
                              .cells = design->cells ? cells : NULL,
                              .fails = {curve->mode[0] == FERRY_FAIL, curve->mode[1] == FERRY_FAIL}};
-    ferry_rows_job job = {.curve = *curve, .buckets = design->index.buckets};
-    if (job.buckets)
+    ferry_rows_job job = {.curve = *curve, .entries = design->index.entries};
+    if (job.entries)
         job.index = ferry_begin_index(site, &design->index, cells + 2 * design->cells);
     table.lookup.index = job.index.index;
     fill(site, design, &job, &table);

@@ -4,15 +4,16 @@
 
 #include "curve.h"
 #include "indexer.h"
-#include "kernels/table.h"
+#include "kernels/rows.h"
 
 typedef struct ferry_rows_design {
-    ferry_index_design index; /* no buckets if the caller brings the intervals */
+    ferry_index_design index; /* no entries if the caller brings the intervals */
     int64_t cells, bytes;
 } ferry_rows_design;
 
-/* For that many queries; with 0, there is no index. The knots have just been sampled. */
-ferry_rows_design ferry_design_rows(const ferry_site *site, const ferry_curve *curve, int64_t queries);
+/* For that many queries on that device. With no samples there is no index. */
+ferry_rows_design ferry_design_rows(const ferry_curve *curve, const ferry_samples *samples, int64_t queries,
+                                    int device);
 /* `memory` is at the site, and holds design->bytes. */
 ferry_table_job ferry_prepare_rows(ferry_site *site, const ferry_rows_design *design, const ferry_curve *curve,
                                    void *memory);

@@ -11,16 +11,17 @@ static void search(ferry_call *call, const ferry_view *out, const ferry_view *x,
     ferry_search_job job = {.knots = ferry_knots_of(knots, 0), .side = side};
     ferry_loop_id loop = integers ? FERRY_LOOP_bisect_integers : FERRY_LOOP_bisect_reals;
     const int pays = ferry_index_pays(call->device, job.knots.count, ferry_count(x));
-    ferry_require_ascending(call, "knots", knots, pays);
+    ferry_samples *samples = pays ? ferry_room_for_samples(&call->site) : NULL;
+    ferry_require_ascending(call, "knots", knots, samples);
     if (!ferry_is_ok(call))
         return;
     if (pays) {
         const ferry_index_design design =
-            ferry_design_index(&call->site, &job.knots, ferry_count(x), MOST_BUCKETS_PER_KNOT);
+            ferry_design_index(&job.knots, samples, ferry_count(x), MOST_BUCKETS_PER_KNOT);
         void *memory = ferry_try_scratch(call, design.bytes, call->device);
         if (memory) {
             const ferry_index_job entries = ferry_begin_index(&call->site, &design, memory);
-            ferry_each(&call->site, FERRY_LOOP_build_entries, design.buckets, &entries);
+            ferry_each(&call->site, FERRY_LOOP_build_entries, design.entries, &entries);
             job.index = entries.index;
             loop = integers ? FERRY_LOOP_search_integers : FERRY_LOOP_search_reals;
         }
@@ -32,7 +33,7 @@ static void search(ferry_call *call, const ferry_view *out, const ferry_view *x,
 static int search_in_one_launch(ferry_call *call, const ferry_view *out, const ferry_view *x, const ferry_view *knots,
                                 ferry_side side)
 {
-    if (!ferry_checks_in_passing(out, x, knots))
+    if (!ferry_can_check_in_passing(out, x, knots))
         return 0;
     const ferry_search_job job = {
         .knots = ferry_knots_of(knots, 0), .side = side, .order_report = call->site.channel.report};

@@ -3,13 +3,12 @@
 #define FERRY_SITE_H
 
 #include "host/host.h"
+#include "kernels/survey.h"
 #include "scratch.h"
-
-enum { FERRY_MAILBOX_VALUES = 128 };
 
 /* Host memory that the site's loops can write. */
 typedef struct ferry_mailbox {
-    double values[FERRY_MAILBOX_VALUES];
+    ferry_samples samples;
     int raised;
 } ferry_mailbox;
 

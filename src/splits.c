@@ -56,9 +56,10 @@ static void scan(ferry_call *call, ferry_scan_job job) /* NOLINT(misc-no-recursi
         const ferry_integers sums = {(char *)job.sums, sizeof *job.sums, FERRY_I64};
         const ferry_integers starts = {(char *)(job.sums + runs), sizeof *job.sums, FERRY_I64};
         ferry_each(&call->site, FERRY_LOOP_sum_runs, runs, &job);
-        job.per_run = runs <= FERRY_SCAN_RUN;
-        job.earlier = job.per_run ? sums : starts;
-        if (!job.per_run)
+        const int adds_sums = runs <= FERRY_SCAN_RUN;
+        job.earlier = adds_sums ? sums : starts;
+        job.per_run = adds_sums ? 1 : 0;
+        if (!adds_sums)
             scan(call,
                  (ferry_scan_job){
                      .lengths = sums, .totals = starts, .count = runs, .limit = UINT64_MAX, .report = job.report});

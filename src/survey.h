@@ -13,13 +13,19 @@ static inline ferry_knots ferry_knots_of(const ferry_view *vector, int descendin
     return (ferry_knots){vector->data, step, count, vector->type};
 }
 
-/* Leaves samples in the site's mailbox, for ferry_design_index. There is at least one knot. */
-void ferry_sample_knots(ferry_site *site, const ferry_knots *knots);
+/* Room for samples, which the site's loops can write. */
+static inline ferry_samples *ferry_room_for_samples(ferry_site *site) { return &site->mailbox->samples; }
+/* There is at least one knot. */
+void ferry_sample_knots(ferry_site *site, const ferry_knots *knots, ferry_samples *samples);
 
-/* These fail the call with FERRY_BAD_DATA, naming the first knot at fault. With `samples` they do the above too. */
+/* These fail the call with FERRY_BAD_DATA, naming the first knot at fault. `samples` may be NULL. */
 /* NaN sorts last. */
-void ferry_require_ascending(ferry_call *call, const char *name, const ferry_view *vector, int samples);
+void ferry_require_ascending(ferry_call *call, const char *name, const ferry_view *vector, ferry_samples *samples);
 /* For at least one real, none of which may be NaN. Returns whether they descend. */
-int ferry_require_monotonic(ferry_call *call, const char *name, const ferry_view *vector, int samples);
+int ferry_require_monotonic(ferry_call *call, const char *name, const ferry_view *vector, ferry_samples *samples);
+
+/* A small call on a device is mostly launches, so there the bisecting loop can check the knots' order in passing. If
+ * they do not plainly ascend, the call starts again the usual way, for which x must have survived. */
+int ferry_can_check_in_passing(const ferry_view *out, const ferry_view *x, const ferry_view *knots);
 
 #endif

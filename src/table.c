@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_COLUMNS = 1 << 20, LINE = 64, MOST_SPARE_LINES = 2048 };
+enum { MOST_COLUMNS = 1 << 20, MOST_SPARE_LINES = 2048 };
 
 struct ferry_table {
     int device, descending;
@@ -30,14 +30,14 @@ static void keep_knots(ferry_call *call, ferry_curve *curve, void *memory)
     curve->order = curve->order ? memory : NULL;
 }
 
-static void build(ferry_call *call, ferry_table *table)
+static void build(ferry_call *call, ferry_table *table, const ferry_samples *samples)
 {
     ferry_curve *curve = &table->curve;
-    table->design = ferry_design_rows(&call->site, curve, INT64_MAX);
+    table->design = ferry_design_rows(curve, samples, INT64_MAX, table->device);
     const int64_t knot_width = curve->order ? (int64_t)sizeof *curve->order : ferry_width(curve->knots.type);
     const int64_t needed = table->design.bytes + curve->knots.count * knot_width;
-    const int64_t spare_lines = ferry_min(needed / 16 / LINE, MOST_SPARE_LINES);
-    const size_t bytes = (size_t)(needed + spare_lines * LINE);
+    const int64_t spare_lines = ferry_min(needed / 16 / FERRY_LINE, MOST_SPARE_LINES);
+    const size_t bytes = (size_t)(needed + spare_lines * FERRY_LINE);
     table->block = ferry_allocate(bytes, table->device);
     if (!table->block) {
         call->status = ferry_fail_to_allocate(call->function, bytes, table->device);
@@ -45,7 +45,7 @@ static void build(ferry_call *call, ferry_table *table)
     }
     /* Large blocks are aligned alike, so one x in many similar tables would fall in one set of each cache. */
     const int64_t scrambled = (int64_t)((uintptr_t)table->block * UINT64_C(0x9E3779B97F4A7C15) >> 40);
-    char *memory = (char *)table->block + scrambled % (spare_lines + 1) * LINE;
+    char *memory = (char *)table->block + scrambled % (spare_lines + 1) * FERRY_LINE;
     table->job = ferry_prepare_rows(&call->site, &table->design, curve, memory);
     keep_knots(call, curve, memory + table->design.bytes);
     curve->values = NULL;
@@ -84,11 +84,12 @@ ferry_status ferry_table_create(ferry_table **table, ferry_view knots, ferry_vie
                      ferry_list_text(made->shape, 2).text, FERRY_MOST_INDEXED_KNOTS, MOST_COLUMNS);
     ferry_curve_set_options(&call, &made->curve, options);
     if (ferry_ready(&call)) {
-        made->descending = ferry_curve_set_knots(&call, &made->curve, "knots", &knots, options, 1);
+        ferry_samples *samples = ferry_room_for_samples(&call.site);
+        made->descending = ferry_curve_set_knots(&call, &made->curve, "knots", &knots, options, samples);
         ferry_curve_set_values(&made->curve, &values, made->descending);
+        if (ferry_is_ok(&call))
+            build(&call, made, samples);
     }
-    if (ferry_is_ok(&call))
-        build(&call, made);
     if (ferry_end(&call) != FERRY_OK) {
         ferry_table_destroy(made);
         *table = NULL;

@@ -267,3 +267,14 @@ Test(view, a_mapped_view_needs_one_mapping_for_all_of_it)
     }
 }
 #endif
+
+Test(view, an_empty_view_may_have_the_largest_strides)
+{
+    double z[2];
+    int64_t shape[FERRY_MAX_RANK] = {0}, stride[FERRY_MAX_RANK];
+    for (int axis = 0; axis < FERRY_MAX_RANK; axis++)
+        stride[axis] = -(INT64_C(1) << 56);
+    const ferry_view empty = ferry_strided(ferry_out_c128(z, 1), 0, FERRY_MAX_RANK, shape, stride);
+    require_ok(ferry_copy(empty, empty));
+    require_ok(ferry_fft_scale(empty, empty, 2, 0));
+}

@@ -40,12 +40,12 @@ typedef struct ferry_span {
 #pragma omp declare target
 #endif
 
-FERRY_INLINE double ferry_lengthen(uint32_t upper_half) { return ferry_from_bits((uint64_t)upper_half << 32); }
+FERRY_INLINE double ferry_from_upper_half(uint32_t upper_half) { return ferry_from_bits((uint64_t)upper_half << 32); }
 
 /* NaN measures as high as anything does. */
 FERRY_INLINE uint32_t ferry_measure(const ferry_ruler *ruler, double x)
 {
-    const double low = ferry_lengthen(ruler->low), high = ferry_lengthen(ruler->high);
+    const double low = ferry_from_upper_half(ruler->low), high = ferry_from_upper_half(ruler->high);
     double t = (x - ruler->origin) * ruler->scale;
     t = t < high ? t : high;
     t = t > low ? t : low;

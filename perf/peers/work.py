@@ -115,9 +115,9 @@ def blend(lib: Any, x: Array, knots: Array, values: Array) -> Array:
 
 def interp(peer: Peer, case: Case) -> Job | None:
     knots, x, share = knots_and_queries(peer, case)
-    function = getattr(peer.lib, "interp", lambda *arrays: blend(peer.lib, *arrays))
-    if case.setting("period") and hasattr(peer.lib, "interp"):
-        function = functools.partial(function, period=2)
+    function: Callable[..., Array] = functools.partial(blend, peer.lib)
+    if hasattr(peer.lib, "interp"):
+        function = functools.partial(peer.lib.interp, period=2) if case.setting("period") else peer.lib.interp
     return peer.job(function, x, knots, peer.random(len(knots), case.dtype("f64")), share=share)
 
 

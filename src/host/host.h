@@ -5,6 +5,8 @@
 #include "loops.h"
 #include "threads.h"
 
+enum { FERRY_LINE = 64 }; /* bytes in a cache line */
+
 /* The loops for the best instruction set that this CPU has and FERRY_ISA allows. */
 ferry_loop *const *ferry_host_loops(void);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, SMALL_PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { SMALL_PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 /* A block of at least half a huge page gets a whole one: lookups in hundreds of such tables would otherwise miss the
  * TLB as often as the cache. */
@@ -12,7 +12,7 @@ void *ferry_host_alloc(size_t bytes)
     const int is_large = bytes >= HUGE_PAGE / 2;
     void *memory;
     bytes = is_large && bytes < HUGE_PAGE ? HUGE_PAGE : bytes;
-    if (posix_memalign(&memory, is_large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
+    if (posix_memalign(&memory, is_large ? HUGE_PAGE : FERRY_LINE, bytes) != 0)
         return NULL;
     if (is_large)
         madvise(memory, bytes, MADV_HUGEPAGE);

@@ -1,6 +1,6 @@
 #include "tiles.h"
 
-enum { CACHE_LINE = 64, BYTES_PER_NANOSECOND = 24, STREAMED_ROW_BYTES = 256 };
+enum { BYTES_PER_NANOSECOND = 24, STREAMED_ROW_BYTES = 256 };
 
 typedef struct tiling {
     const ferry_walk *walk;
@@ -57,7 +57,7 @@ void ferry_walk_tiles(const ferry_walk *walk)
     const int64_t columns = tile_columns(walk), width = ferry_width(plan->type[0]);
     tiling t = {.walk = walk};
     if (walk->streams && columns < plan->axis[0].extent)
-        t.skew = (int64_t)((uintptr_t)plan->data[0] % CACHE_LINE) / width % columns;
+        t.skew = (int64_t)((uintptr_t)plan->data[0] % FERRY_LINE) / width % columns;
     int64_t tiles = 1;
     for (int i = 0; i < plan->rank; i++) {
         t.size[i] = i == 0 ? columns : i == plan->across ? walk->elements / columns : 1;

@@ -5,6 +5,8 @@
 #include "knots.h"
 #include "report.h"
 
+#include <ferry/index.h>
+
 typedef struct ferry_search_job {
     ferry_knots knots;
     ferry_index index;

@@ -7,13 +7,18 @@
 
 enum { FERRY_SAMPLES = 64, FERRY_SAMPLE_GAPS = 4 };
 
+/* Short runs of knots, spread from the first knot to the last: the two ends of each. */
+typedef struct ferry_samples {
+    double ends[2 * FERRY_SAMPLES];
+} ferry_samples;
+
 typedef enum ferry_order { FERRY_ASCENDING, FERRY_DESCENDING, FERRY_ASCENDING_TO_NAN } ferry_order;
 
 /* Item i is the gap after knot i, and sample i. */
 typedef struct ferry_survey_job {
     ferry_knots knots;
-    ferry_report *report; /* not NULL: hears of each gap that breaks the order */
-    double *ends;         /* not NULL: two for each sample */
+    ferry_report *report;   /* not NULL: hears of each gap that breaks the order */
+    ferry_samples *samples; /* not NULL: takes them */
     ferry_order order;
 } ferry_survey_job;
 
@@ -35,14 +40,13 @@ FERRY_INLINE int ferry_has_doubtful_gap(const ferry_knots *knots, int descending
     return doubt != 0;
 }
 
-/* Samples are short runs of knots, spread from the first knot to the last. */
 FERRY_INLINE void ferry_survey_knots(const ferry_survey_job *job, int64_t begin, int64_t end)
 {
     const int64_t last = job->knots.count - 1, gaps = last < FERRY_SAMPLE_GAPS ? last : FERRY_SAMPLE_GAPS;
-    for (int64_t sample = begin; job->ends && sample < end && sample < FERRY_SAMPLES; sample++) {
+    for (int64_t sample = begin; job->samples && sample < end && sample < FERRY_SAMPLES; sample++) {
         const int64_t first = sample * (last - gaps) / (FERRY_SAMPLES - 1);
-        job->ends[2 * sample] = ferry_knot(&job->knots, first);
-        job->ends[2 * sample + 1] = ferry_knot(&job->knots, first + gaps);
+        job->samples->ends[2 * sample] = ferry_knot(&job->knots, first);
+        job->samples->ends[2 * sample + 1] = ferry_knot(&job->knots, first + gaps);
     }
     const int descending = job->order == FERRY_DESCENDING;
     int doubt = 0;

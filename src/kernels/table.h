@@ -25,17 +25,6 @@ typedef struct ferry_columns_job {
 
 #pragma omp declare target
 
-FERRY_INLINE void ferry_build_cells(const ferry_table_job *job, int64_t begin, int64_t end)
-{
-    const ferry_index *index = &job->lookup.index;
-    for (int64_t cell = begin; cell < end; cell++) {
-        const int64_t below = ferry_probe_count(index, index->entries[2 * cell + 1]);
-        const ferry_pair *row = ferry_lookup_row(&job->lookup, below - 1);
-        for (int i = 0; i < 2; i++)
-            ferry_move_packet((ferry_pair *)job->cells + 2 * cell + i, row + i, sizeof *row);
-    }
-}
-
 /* Among rows of one column. */
 FERRY_INLINE const ferry_pair *ferry_nth_row(const ferry_pair *rows, uint32_t n)
 {

@@ -1,7 +1,6 @@
 /* The steps that prepare an index and a table. */
-#include "kernels/curve.h"
+#include "kernels/rows.h"
 #include "kernels/survey.h"
-#include "kernels/table.h"
 #include "skeleton.h"
 
 #define EACH_NAME survey_knots

@@ -1,5 +1,5 @@
 /* Searches for bad data. */
-#include "kernels/tests.h"
+#include "kernels/ranges.h"
 #include "skeleton.h"
 
 #define MAP find_real_outside, uint64_t, double

@@ -5,7 +5,7 @@
 
 enum { GAPS_PER_LANE = 2 };
 
-/* See ferry_checks_in_passing. */
+/* See ferry_can_check_in_passing. */
 FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, int64_t lane, int64_t lanes)
 {
     int falls = 0;
@@ -54,7 +54,8 @@ FERRY_INLINE double interpolate(const ferry_curve_job *job, double x)
 #define MAP_JOB ferry_curve_job
 #define MAP_WIDENS
 #define MAP_NANOSECONDS 30
-#define MAP_BESIDES(job, lane, lanes) check_order(&(job)->curve.knots, (job)->order_report, lane, lanes)
-#define MAP_FEWEST_LANES(job) ((job)->order_report ? (job)->curve.knots.count / GAPS_PER_LANE : 0)
+#define MAP_BESIDES(job, lane, lanes) \
+    check_order(&(job)->curve.knots, (job)->checks_order ? (job)->report : NULL, lane, lanes)
+#define MAP_FEWEST_LANES(job) ((job)->checks_order ? (job)->curve.knots.count / GAPS_PER_LANE : 0)
 #define MAP_APPLY(job, x, b) interpolate(job, x)
 #include "map.inc"

@@ -89,7 +89,7 @@ FERRY_INLINE void MAP_OWN(packets_lane)(const MAP_OWN(parameters) * p, int64_t t
     FOR_EACH_TOOTH (i, teeth, DEPTH) {
         MAP_OWN(out_packet) result;
         FOR_EACH_TOOTH (j, ~0U, SIZE)
-            result.element[j] = MAP_OWN(apply)(&p->job, a[i].element[j], b[i].element[j]);
+            result.element[j] = MAP_OWN(apply)(&p->job, a[i].element[j], (MAP_INPUTS == 2 ? b : a)[i].element[j]);
         ferry_store_packet(out + column + i * gap, &result, sizeof result, sizeof *out);
     }
     if (lone < length)

@@ -24,7 +24,7 @@ static void MAP_OWN(run)(const void *parameters, int64_t count, void *out, const
     MAP_OWN(apply)(&job, count, out, a, MAP_INPUTS == 2 ? b : a);
 }
 
-#if MAP_NANOSECONDS == 0 && !defined(MAP_FINDS)
+#if MAP_NANOSECONDS == 0 && !defined(MAP_FINDS) && !defined(MAP_WIDENS)
 static void MAP_OWN(stream)(const void *parameters, int64_t count, void *out, const void *first, const void *second)
 {
     enum { PER_LINE = FERRY_LINE / sizeof(MAP_OUT) };
@@ -69,9 +69,10 @@ void FERRY_ON_TARGET(MAP_NAME)(ferry_channel *channel, const ferry_plan *plan, c
 #endif
 #ifdef MAP_FINDS
         .finds = 1,
-#elif MAP_NANOSECONDS == 0
+#elif MAP_NANOSECONDS == 0 && !defined(MAP_WIDENS)
         .stream = MAP_OWN(stream),
-        .step = sizeof(MAP_OUT) > 2 && sizeof(MAP_IN) > 2 ? MAP_OWN(step) : NULL, /* 16 bits take many operations */
+        /* Floats of 16 bits take many operations. */
+        .step = (sizeof(MAP_OUT) | sizeof(MAP_IN)) % 4 == 0 ? MAP_OWN(step) : NULL,
 #endif
         .nanoseconds = MAP_NANOSECONDS,
     };

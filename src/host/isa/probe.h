@@ -1,5 +1,5 @@
 /* Indexed lookups on the host go a block at a time, in stages: each stage vectorises or overlaps its cache misses, and
- * marks the few queries that it cannot settle. Those then take the one-query path that a device takes for all. */
+ * marks the few queries that it cannot settle. Those then take the one-query path. */
 #ifndef FERRY_HOST_PROBE_H
 #define FERRY_HOST_PROBE_H
 

@@ -148,25 +148,34 @@ static void map_far_rows(const ferry_walk *walk, const ferry_tile *tile)
     }
 }
 
+/* `widest` is the width of the widest working type. */
+static void choose_tiles(ferry_walk *walk, int64_t widest)
+{
+    const mapping *m = walk->context;
+    const int64_t length = walk->plan->axis[0].extent;
+    const int is_plain = ferry_has_plain_rows(m->loop, walk->plan);
+    if (is_plain && (walk->plan->rank == 1 || length >= LONG_ROW)) {
+        const int has_strands = m->is_far && length * widest >= PIECE_BYTES / 2;
+        walk->visit = has_strands ? map_far_rows : map_rows;
+        walk->elements = has_strands ? FAR_TILE_BYTES / widest : FERRY_TILE_ELEMENTS;
+        return;
+    }
+    const int buffers_pay = walk->streams || walk->plan->crossed || (is_plain && length >= LONG_ROW / 3);
+    walk->visit = buffers_pay || !m->loop->step ? map_tile : map_in_steps;
+    walk->elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
+}
+
 void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
     const int64_t stored = ferry_max(ferry_width(plan->type[0]), ferry_width(plan->type[1]));
     const mapping m = {loop, job, loop->widens ? loop->working : plan->type, channel,
                        ferry_outgrows_cache(plan->count * stored)};
-    ferry_walk walk = {
-        plan, map_rows, &m, FERRY_TILE_ELEMENTS, loop->nanoseconds, !loop->finds && ferry_should_stream(plan)};
+    ferry_walk walk = {plan, .context = &m, .nanoseconds = loop->nanoseconds,
+                       .streams = !loop->finds && ferry_should_stream(plan)};
     int64_t widest = loop->finds ? sizeof(uint64_t) : 1;
     for (int k = loop->finds; k <= loop->inputs; k++)
         widest = ferry_max(widest, ferry_width(m.working[k]));
-    if (!ferry_has_plain_rows(loop, plan) || (plan->rank > 1 && plan->axis[0].extent < LONG_ROW)) {
-        const int has_vectors =
-            walk.streams || (ferry_has_plain_rows(loop, plan) && plan->axis[0].extent >= LONG_ROW / 3);
-        walk.visit = loop->step && !has_vectors && !plan->crossed ? map_in_steps : map_tile;
-        walk.elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
-    } else if (m.is_far && plan->axis[0].extent * widest >= PIECE_BYTES / 2) {
-        walk.visit = map_far_rows;
-        walk.elements = FAR_TILE_BYTES / widest;
-    }
+    choose_tiles(&walk, widest);
     if (plan->rank <= 2 && plan->count <= walk.elements)
         walk.visit(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}});
     else

@@ -11,13 +11,7 @@
 #define ferry_scatter FERRY_ON_TARGET(scatter)
 #define ferry_map_in_tiles FERRY_ON_TARGET(map_in_tiles)
 
-enum {
-    FERRY_BUFFER_BYTES = 4096,
-    FERRY_TILE_ELEMENTS = 2048,
-    FERRY_LINE = 64,
-    FERRY_PAGE = 4096,
-    FERRY_AHEAD_BYTES = 1024
-};
+enum { FERRY_BUFFER_BYTES = 4096, FERRY_TILE_ELEMENTS = 2048, FERRY_AHEAD_BYTES = 1024 };
 
 typedef struct FERRY_ALIGNED(64) ferry_host_buffer {
     double bytes[FERRY_BUFFER_BYTES / sizeof(double)];

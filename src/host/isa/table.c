@@ -39,7 +39,7 @@ FERRY_INLINE void locate_block(const ferry_lookup *lookup, const double *restric
     prefetch_rows(lookup, intervals, count);
 }
 
-/* A copy of the lookup for queries that `reduce` has seen, and a place where they outlast the output. */
+/* Returns the queries in `copy`, reduced by the period if there is one, and clears the period of `lookup`. */
 static const double *reduce(ferry_lookup *lookup, double period, const double *x, int64_t count, double *restrict copy)
 {
     lookup->period = 0;

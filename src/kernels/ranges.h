@@ -1,6 +1,6 @@
 /* What the searches for bad data look for. */
-#ifndef FERRY_KERNELS_TESTS_H
-#define FERRY_KERNELS_TESTS_H
+#ifndef FERRY_KERNELS_RANGES_H
+#define FERRY_KERNELS_RANGES_H
 
 #include <stdint.h>
 

@@ -1,0 +1,93 @@
+/* Copies on the host. */
+#include "skeleton.h"
+
+enum {
+    TILE_BYTES = 32768,
+    SHORTEST_SIDE = 32,                  /* in elements, of a tile that is transposed in a buffer */
+    BAND_BYTES = sizeof(ferry_16_bytes), /* ferry_move turns this much of each run at once */
+    NEAR_BYTES = 1 << 19,                /* a smaller array needs no reading ahead */
+    RUNS_IN_TILE = 1024
+};
+
+/* The input's runs may be a power of two apart, and would evict each other if they were read across. So they are first
+ * copied whole, while those of the next tile are fetched, to a buffer in which they are not. */
+static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const int64_t width = ferry_width(walk->plan->type[0]), run_bytes = tile->rows * width;
+    const int64_t pitch = run_bytes + (run_bytes % (2 * (int64_t)FERRY_LINE) ? 0 : FERRY_LINE);
+    const ferry_patch to = ferry_patch_of(walk->plan, tile, 0), from = ferry_patch_of(walk->plan, tile, 1);
+    const int is_far = walk->plan->count * width > NEAR_BYTES;
+    const int64_t bytes = tile->columns * width, band = ferry_min(BAND_BYTES / width, tile->rows);
+    FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], lines[TILE_BYTES / SHORTEST_SIDE * BAND_BYTES];
+    for (int64_t column = 0; column < tile->columns; column++)
+        memcpy(runs + column * pitch, from.data + column * from.column_step, (size_t)run_bytes);
+    int64_t next = tile->columns;
+    for (int64_t row = 0; row < tile->rows; row++) {
+        char *out = to.data + row * to.row_step;
+        if ((row & (BAND_BYTES / width - 1)) == 0)
+            ferry_move(walk->streams ? (ferry_patch){lines, width, bytes} : ferry_from_corner(to, 0, row),
+                       (ferry_patch){runs + row * width, pitch, width}, tile->columns,
+                       ferry_min(band, tile->rows - row), width);
+        if (!is_far)
+            continue;
+        for (; (next - tile->columns) * tile->rows < (row + 1) * tile->columns; next++)
+            ferry_read_ahead(from.data, next * from.column_step, run_bytes);
+        /* The lines of the next tile's row that will be read before they are written: its last, or all. */
+        if (!walk->streams || (uintptr_t)out % FERRY_LINE != 0)
+            ferry_read_ahead(out, walk->streams ? 2 * bytes - 1 : bytes + FERRY_LINE - 1, walk->streams ? 1 : bytes);
+        if (walk->streams)
+            ferry_stream(out, lines + row % band * bytes, bytes);
+    }
+}
+
+static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const int64_t width = ferry_width(walk->plan->type[0]);
+    const ferry_patch to = ferry_patch_of(walk->plan, tile, 0);
+    ferry_patch from = ferry_patch_of(walk->plan, tile, 1);
+    if (!walk->streams) {
+        ferry_move(to, from, tile->columns, tile->rows, width);
+        return;
+    }
+    FERRY_ALIGNED(64) char buffer[TILE_BYTES];
+    if (from.column_step != width) {
+        const ferry_patch packed = {buffer, width, tile->columns * width};
+        ferry_move(packed, from, tile->columns, tile->rows, width);
+        from = packed;
+    }
+    for (int64_t row = 0; row < tile->rows; row++)
+        ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, tile->columns * width);
+}
+
+/* Copies the short runs that `context` gives the length of, as if they were elements. */
+static void copy_runs(const ferry_walk *walk, const ferry_tile *tile)
+{
+    const ferry_patch to = ferry_patch_of(walk->plan, tile, 0), from = ferry_patch_of(walk->plan, tile, 1);
+    const int64_t bytes = *(const int64_t *)walk->context;
+    for (int64_t row = 0; row < tile->rows; row++)
+        for (int64_t column = 0; column < tile->columns; column++)
+            memcpy(ferry_from_corner(to, column, row).data, ferry_from_corner(from, column, row).data, (size_t)bytes);
+}
+
+void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    (void)channel, (void)job;
+    const int64_t width = ferry_width(plan->type[0]);
+    const int64_t run_bytes = plan->axis[0].extent * width;
+    if (plan->rank > 2 && plan->axis[0].step[0] == width && plan->axis[0].step[1] == width &&
+        run_bytes < 2 * FERRY_LINE) {
+        ferry_plan runs = *plan;
+        ferry_plan_row_starts(&runs);
+        ferry_walk_tiles(&(ferry_walk){&runs, copy_runs, &run_bytes, .elements = RUNS_IN_TILE, .nanoseconds = 4});
+        return;
+    }
+    const ferry_axis *across = &plan->axis[plan->across];
+    const int transposes = plan->crossed && across->step[1] == width && across->extent >= SHORTEST_SIDE &&
+                           plan->axis[0].extent >= SHORTEST_SIDE;
+    const ferry_walk walk = {plan, transposes ? transpose_tile : copy_tile, .elements = TILE_BYTES / width,
+                             .nanoseconds = plan->crossed ? 1 : 0, .streams = ferry_should_stream(plan)};
+    if (plan->rank <= 2 && plan->count * width <= TILE_BYTES)
+        copy_tile(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}});
+    else
+        ferry_walk_tiles(&walk);
+}
