@@ -17,7 +17,8 @@ void ferry_copy_at(ferry_site *site, const ferry_view *out, const ferry_view *in
     ferry_plan plan;
     ferry_plan_map(&plan, out, in, NULL);
     if (out->type == in->type) {
-        ferry_plan_bytes(&plan);
+        if (plan.rank > 1 || out->device != FERRY_HOST) /* the host has nothing to gain in one run */
+            ferry_plan_bytes(&plan);
         ferry_run(site, FERRY_LOOP_copy, &plan, NULL);
         return;
     }

@@ -42,7 +42,9 @@ static void fill(ferry_site *site, const ferry_rows_design *design, ferry_rows_j
     const int64_t items = ferry_max(values, ferry_divide_up(job->entries, FERRY_ENTRY_RUN));
     job->rows = (ferry_pair *)table->lookup.rows;
     /* The host's threads take long runs of items, which must be alike. A device's take one each. */
-    job->entries_per_item = site->channel.device == FERRY_HOST ? ferry_divide_up(job->entries, items) : FERRY_ENTRY_RUN;
+    job->entries_per_item = site->channel.device == FERRY_HOST
+                                ? ferry_min(ferry_divide_up(job->entries, values), FERRY_ENTRY_RUN)
+                                : FERRY_ENTRY_RUN;
     ferry_each(site, FERRY_LOOP_build_rows, items, job);
     ferry_each(site, FERRY_LOOP_build_cells, design->cells, table);
 }

@@ -40,10 +40,12 @@ typedef int16_t ferry_short; /* the fastest integer for 16 bits: a vector holds 
 #define FERRY_UNPREDICTABLE(condition) __builtin_unpredictable(condition)
 #define FERRY_UNROLL _Pragma("unroll")
 #define FERRY_NO_UNROLL _Pragma("nounroll")
+#define FERRY_NO_VECTORS _Pragma("clang loop vectorize(disable)")
 #else
 #define FERRY_UNPREDICTABLE(condition) (condition)
 #define FERRY_UNROLL
 #define FERRY_NO_UNROLL
+#define FERRY_NO_VECTORS
 #endif
 
 #ifdef FERRY_LIBRARY

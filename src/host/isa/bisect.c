@@ -2,7 +2,7 @@
 #include "kernels/curve.h"
 #include "skeleton.h"
 
-enum { GROUP = 64 };
+enum { GROUP = 64, FEW_KNOTS = 24, LANES = 8 };
 
 /* How many knots are not above each x. */
 FERRY_INLINE void bisect_group(const ferry_knots *knots, const double *restrict x, int64_t count,
@@ -18,9 +18,29 @@ FERRY_INLINE void bisect_group(const ferry_knots *knots, const double *restrict 
         }
 }
 
+/* The same for LANES queries, by comparing them with every knot. That takes no scattered loads. */
+FERRY_INLINE void count_below(const ferry_knots *knots, const double *restrict x, int64_t *restrict below)
+{
+    int64_t counts[LANES] = {0};
+    FERRY_NO_VECTORS /* they are for the inner loop */
+        for (int64_t k = 0; k < knots->count; k++) for (int i = 0; i < LANES; i++) counts[i] +=
+        ferry_knot(knots, k) <= x[i];
+    memcpy(below, counts, sizeof counts);
+}
+
+FERRY_INLINE void search_group(const ferry_knots *knots, const double *restrict x, int64_t count,
+                               int64_t *restrict below)
+{
+    int64_t done = 0;
+    for (; knots->count <= FEW_KNOTS && done + LANES <= count; done += LANES)
+        count_below(knots, x + done, below + done);
+    if (done < count)
+        bisect_group(knots, x + done, count - done, below + done);
+}
+
 static void bisect(const ferry_knots *given, const double *restrict x, int64_t count, int64_t *restrict below)
 {
-    FERRY_WITH_KNOTS(knots, given, bisect_group(&knots, x, count, below));
+    FERRY_WITH_KNOTS(knots, given, search_group(&knots, x, count, below));
 }
 
 static void run_search(const void *parameters, int64_t total, void *output, const void *queries, const void *unused)

@@ -74,8 +74,12 @@ void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const
     (void)channel, (void)job;
     const int64_t width = ferry_width(plan->type[0]);
     const int64_t run_bytes = plan->axis[0].extent * width;
-    if (plan->rank > 2 && plan->axis[0].step[0] == width && plan->axis[0].step[1] == width &&
-        run_bytes < 2 * FERRY_LINE) {
+    const int has_runs = plan->axis[0].step[0] == width && plan->axis[0].step[1] == width;
+    if (has_runs && plan->rank == 1 && run_bytes <= TILE_BYTES) {
+        memcpy(plan->data[0], plan->data[1], (size_t)run_bytes);
+        return;
+    }
+    if (has_runs && plan->rank > 2 && run_bytes < 2 * FERRY_LINE) {
         ferry_plan runs = *plan;
         ferry_plan_row_starts(&runs);
         ferry_walk_tiles(&(ferry_walk){&runs, copy_runs, &run_bytes, .elements = RUNS_IN_TILE, .nanoseconds = 4});

@@ -72,7 +72,7 @@ void FERRY_ON_TARGET(MAP_NAME)(ferry_channel *channel, const ferry_plan *plan, c
 #elif MAP_NANOSECONDS == 0 && !defined(MAP_WIDENS)
         .stream = MAP_OWN(stream),
         /* Floats of 16 bits take many operations. */
-        .step = (sizeof(MAP_OUT) | sizeof(MAP_IN)) % 4 == 0 ? MAP_OWN(step) : NULL,
+        .step = sizeof(MAP_IN) > 2 && sizeof(MAP_OUT) >= 4 ? MAP_OWN(step) : NULL,
 #endif
         .nanoseconds = MAP_NANOSECONDS,
     };
