@@ -3,7 +3,7 @@
 #include "kernels/ragged.h"
 #include "skeleton.h"
 
-enum { BOX_BYTES = 8192, SPILL = 64, CROSSED_BOX_ROWS = 64 };
+enum { BOX_BYTES = 8192, LEAST_SPILL = 16, SPILL = 256, CROSSED_BOX_ROWS = 64 };
 enum { UNIT, SLOT, ROW, AXES };
 
 typedef struct box {
@@ -125,12 +125,11 @@ static void pad_box(const boxing *b, const box *x, char *buffer, const char *pad
     const int64_t item = x->extent[UNIT] * job.width, bytes = x->extent[SLOT] * item;
     if (job.slots * job.units * job.width == bytes && has_short_rows(&job)) {
         job.pads_left = 0;
-        if (bytes <= SPILL / 4)
-            pad_short_rows(&job, x, buffer, padding, SPILL / 4);
-        else if (bytes <= SPILL / 2)
-            pad_short_rows(&job, x, buffer, padding, SPILL / 2);
-        else
-            pad_short_rows(&job, x, buffer, padding, SPILL);
+        /* Five copies of the loop, in each of which the spill is a constant. */
+        FERRY_UNROLL
+        for (int64_t spill = LEAST_SPILL; spill <= SPILL; spill *= 2)
+            if (bytes <= spill && (bytes > spill / 2 || spill == LEAST_SPILL))
+                pad_short_rows(&job, x, buffer, padding, (size_t)spill);
         return;
     }
     ferry_move((ferry_patch){buffer, job.width, 0}, (ferry_patch){(char *)padding, job.width, 0},
