@@ -24,7 +24,7 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recov
 ALL_CFLAGS = $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(SANITIZE_FLAGS) $(OPENMP) -D_GNU_SOURCE -Iinclude
 
 ISAS := baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
-ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2
+ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi2 -mprfchw
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512vl -mavx512bw -mavx512dq -mprefer-vector-width=512
 
 ifdef IS_CLANG

@@ -14,6 +14,7 @@
 #define FERRY_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define FERRY_PREFETCH(address) __builtin_prefetch(address)
 #define FERRY_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2) /* not into the first cache */
+#define FERRY_PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 #define FERRY_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define FERRY_COPY_BYTES __builtin_memcpy /* device code has no C library */
 #else
@@ -24,6 +25,7 @@
 #define FERRY_RARELY(condition) (condition)
 #define FERRY_PREFETCH(address) ((void)(address))
 #define FERRY_PREFETCH_FAR(address) ((void)(address))
+#define FERRY_PREFETCH_TO_WRITE(address) ((void)(address))
 #define FERRY_PRINTF(format_at, first_at)
 #define FERRY_COPY_BYTES memcpy
 #endif

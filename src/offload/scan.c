@@ -39,8 +39,12 @@ FERRY_INLINE void add_group(team_sum *sum, int group)
 FERRY_INLINE void load_lengths(uint64_t *lengths, const ferry_scan_job *job, int64_t run, int lane)
 {
     const int64_t first = run * FERRY_SCAN_RUN + lane;
-    ferry_load_wide(lengths, FERRY_I64, job->lengths.data + first * job->lengths.step, FERRY_LANES * job->lengths.step,
-                    job->lengths.type, ferry_teeth_below(job->count - first, FERRY_LANE_BITS, PIECE), PIECE);
+    FOR_EACH_TOOTH (i, ~0U, PIECE)
+        lengths[i] = 0;
+    if (first < job->count)
+        ferry_load_wide(lengths, FERRY_I64, job->lengths.data + first * job->lengths.step,
+                        FERRY_LANES * job->lengths.step, job->lengths.type,
+                        ferry_teeth_below(job->count - first, FERRY_LANE_BITS, PIECE), PIECE);
 }
 
 FERRY_INLINE void sum_runs_lane(const ferry_scan_job *job, int64_t run, int lane, team_sum *sum, int phase)

@@ -4,8 +4,9 @@
 enum {
     SHORT_ROW = 3, /* the rows are then the better inner loop */
     LONG_ROW = 32, /* such a row is worth a call of its own */
-    FAR_TILE_BYTES = 1 << 18,
+    FAR_TILE_BYTES = 1 << 20,
     STRANDS = 4,
+    PAGE_BYTES = 4096,
     PIECE_BYTES = 512,
     SLOW_PIECE_BYTES = 1024 /* for loops that take longer to start */
 };
@@ -97,6 +98,13 @@ typedef struct strand {
     int64_t row, column, left;
 } strand;
 
+/* The line that a row's end shares with its padding is not streamed, and would hold up those that are. */
+FERRY_INLINE void claim_shared_line(uintptr_t row_end)
+{
+    if (row_end % FERRY_LINE != 0)
+        FERRY_PREFETCH_TO_WRITE((void *)row_end); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Takes a strand a few cache lines further, and returns how many elements that was. */
 FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, const strand *s, int64_t piece)
 {
@@ -107,8 +115,10 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
                *b = address(walk->plan, tile, 2, s->row, s->column);
     const int64_t into_line = (int64_t)((uintptr_t)out % FERRY_LINE), shift = ferry_lowest_bit((unsigned)width[0]);
     const int64_t count = ferry_min(piece - (into_line >> shift), ferry_min(rest, s->left));
-    if (s->column == 0) /* the lines that a row shares with its padding are not streamed, and would hold up the rest */
-        ferry_read_ahead(out, rest * width[0] - 1, 2 * FERRY_LINE);
+    if (s->column == 0) {
+        claim_shared_line((uintptr_t)out + (uintptr_t)(rest * width[0]));
+        claim_shared_line((uintptr_t)out + (uintptr_t)walk->plan->axis[walk->plan->across].step[0]);
+    }
     const int64_t in_lines = (count << shift) / FERRY_LINE * FERRY_LINE >> shift;
     if (walk->streams && m->loop->stream && into_line == 0 && in_lines > 0) {
         m->loop->stream(m->job, in_lines, out, a, b);
@@ -130,12 +140,12 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
 }
 
 /* A core's prefetchers fetch only so much of one run at a time. So a tile that comes from memory is cut into strands,
- * which take turns. */
+ * which take turns. They start at different places in their pages, or loads would wait for stores that look alike. */
 static void map_far_rows(const ferry_walk *walk, const ferry_tile *tile)
 {
     const int64_t *width = walk->plan->axis[0].step, total = tile->rows * tile->columns;
     const int64_t piece = (walk->nanoseconds > 0 ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
-    const int64_t share = ferry_divide_up(total, STRANDS * piece) * piece;
+    const int64_t share = ferry_divide_up(total, STRANDS * piece) * piece + PAGE_BYTES / STRANDS / width[0];
     strand strands[STRANDS];
     for (int64_t i = 0, first = 0; i < STRANDS; i++, first += share)
         strands[i] = (strand){first / tile->columns, first % tile->columns, ferry_min(share, total - first)};
