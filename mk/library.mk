@@ -18,13 +18,16 @@ $(BUILDDIR)/$1/%.o: src/%.c $(FLAGS_FILE)
 	$$(call SAY,cc) $$(CC) $$(LIBRARY_CFLAGS) $2 -MMD -MP -c $$< -o $$@
 endef
 $(eval $(call compile_rule,common,))
-$(eval $(call compile_rule,offload,$(call target_cflags,offload) $(OFFLOAD_FLAGS)))
+$(eval $(call compile_rule,offload,$(call target_cflags,offload) $(OFFLOAD_FLAGS) $(KERNEL_FLAGS)))
 $(foreach isa,$(ISAS),$(eval $(call compile_rule,$(isa),$(call target_cflags,$(isa)) $(ISA_FLAGS_$(isa)))))
+
+# The device link leaves its temporaries where it runs.
+ABSOLUTE_CC = $(foreach word,$(CC),$(if $(findstring /,$(wildcard $(word))),$(abspath $(word)),$(word)))
 
 # Finishing the device link here lets any compiler link the archive. Retyping the section keeps Clang from trying again.
 $(BUILDDIR)/devices.o: $(OFFLOAD_OBJECTS)
 	@! nm $^ | grep -o '\.offloading\.entry\..*' | sort | uniq -d | sed 's/^/two kernels have one name: /' | grep .
-	$(call SAY,link) $(DEVICE_ENVIRONMENT) $(CC) -r $^ $(PRELINK_FLAGS) -o $@
+	$(call SAY,link) cd $(@D) && $(DEVICE_ENVIRONMENT) $(ABSOLUTE_CC) -r $(abspath $^) $(PRELINK_FLAGS) -o $(@F)
 	@$(if $(IS_CLANG),$(LLVM_BIN)llvm-objcopy --set-section-type=.llvm.offloading.relocatable=1 $@)
 
 $(LIBRARY): $(LIBRARY_OBJECTS)

@@ -53,7 +53,7 @@ SUMMARY := OFFLOAD = $(strip $(OFFLOAD) $(GPU_ARCHS))
 
 # Everything depends on this file, which changes when a flag does.
 FLAGS_FILE := $(BUILDDIR)/flags
-RECORDED := $(CC) $(ALL_CFLAGS) $(OFFLOAD_FLAGS) $(PRELINK_FLAGS) $(LDFLAGS) $(FERRY_LIBS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
+RECORDED := $(CC) $(ALL_CFLAGS) $(OFFLOAD_FLAGS) $(KERNEL_FLAGS) $(PRELINK_FLAGS) $(LDFLAGS) $(FERRY_LIBS) $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
 
 .PHONY: info always
 $(FLAGS_FILE): always

@@ -38,8 +38,12 @@ PRELINK_FLAGS := -O3 $(OPENMP) $(OFFLOAD_FLAGS) $(DEVICE_LINK_FLAGS) -fPIC -nost
 else ifeq ($(GPU_VENDORS),$(or $(strip $(OFFLOAD)),empty))
 OFFLOAD_FLAGS := $(addprefix --offload-arch=,$(GPU_ARCHS)) -foffload-lto $(foreach vendor,$(GPU_VENDORS),$(FLAGS_$(vendor)))
 OFFLOAD_FLAGS += -DFERRY_OFFLOAD_LLVM_GPU -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism
+# Clang moves every local whose address is taken to a heap, and OpenMPOpt reasons it back. In LLVM 19 that reasoning
+# can delete a live branch. So the library's locals stay on the stack, and OpenMPOpt waits for the link.
+KERNEL_FLAGS := -fopenmp-cuda-mode -mllvm -openmp-opt-disable
 # Linking for AMD below -O2 crashes Clang 19.
 PRELINK_FLAGS := -O3 $(OPENMP) $(OFFLOAD_FLAGS) -L$(LLVM_LIB) -lomptarget.devicertl
+PRELINK_FLAGS += -Xlinker --save-temps # for check-images
 PRELINK_FLAGS += $(if $(filter nvidia,$(OFFLOAD)),-Xlinker --ptxas-arg=--minnctapersm=4)
 else ifneq ($(strip $(OFFLOAD)),none)
 PROBLEM := OFFLOAD is "$(OFFLOAD)"; config.mk lists what it can be

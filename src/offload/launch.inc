@@ -13,6 +13,7 @@
     LAUNCH_PARAMETERS name; \
     FERRY_COPY_BYTES(&(name), ((const uint64_t[]){FERRY_WORDS}), sizeof(name))
 #define LANE FERRY_JOIN(LAUNCH_NAME, lane)
+#define TEAM_AND_LANE first + (uint32_t)omp_get_team_num(), omp_get_thread_num() & (FERRY_LANES - 1)
 
 /* Runs the teams from `first` up to `end`. */
 static void FERRY_JOIN(LAUNCH_NAME, region)(int device, int64_t first, int64_t end, const uint64_t *words)
@@ -20,29 +21,24 @@ static void FERRY_JOIN(LAUNCH_NAME, region)(int device, int64_t first, int64_t e
     const uint64_t FERRY_WORDS_FROM(words);
     const int teams = (int)ferry_min(end - first, FERRY_MOST_TEAMS);
 
-#if defined(FERRY_LANE_PER_THREAD) && !defined(LAUNCH_SHARED)
+#if defined(FERRY_LANE_PER_THREAD)
 #pragma omp target teams device(device) num_teams(teams) thread_limit(FERRY_THREADS)
 #pragma omp parallel
     {
         UNPACK(own);
-        LANE(&own, first + (uint32_t)omp_get_team_num(), omp_get_thread_num() & (FERRY_LANES - 1));
-    }
-#elif defined(FERRY_LANE_PER_THREAD)
-#pragma omp target teams device(device) num_teams(teams) thread_limit(FERRY_THREADS)
-    {
-        LAUNCH_SHARED shared;
-#pragma omp parallel firstprivate(first, FERRY_WORDS)
-        {
-            UNPACK(own);
-            FERRY_UNROLL
-            for (int phase = 0; phase < LAUNCH_PHASES; phase++) {
-                if (phase > 0) {
+#ifdef LAUNCH_SHARED
+        static LAUNCH_SHARED shared __attribute__((loader_uninitialized));
+#pragma omp allocate(shared) allocator(omp_pteam_mem_alloc)
+        FERRY_UNROLL
+        for (int phase = 0; phase < LAUNCH_PHASES; phase++) {
+            if (phase > 0) {
 #pragma omp barrier
-                }
-                LANE(&own, first + (uint32_t)omp_get_team_num(), omp_get_thread_num() & (FERRY_LANES - 1), &shared,
-                     phase);
             }
+            LANE(&own, TEAM_AND_LANE, &shared, phase);
         }
+#else
+        LANE(&own, TEAM_AND_LANE);
+#endif
     }
 #elif !defined(LAUNCH_SHARED)
 #pragma omp target teams distribute parallel for device(device) num_teams(teams) thread_limit(FERRY_THREADS)
@@ -76,6 +72,7 @@ static void FERRY_JOIN(LAUNCH_NAME, launch)(int device, int64_t teams, const LAU
 
 #undef UNPACK
 #undef LANE
+#undef TEAM_AND_LANE
 #undef LAUNCH_NAME
 #undef LAUNCH_PARAMETERS
 #undef LAUNCH_SHARED
