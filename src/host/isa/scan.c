@@ -2,29 +2,42 @@
 #include "kernels/scan.h"
 #include "skeleton.h"
 
-/* Returns the total after a run, and stores the ones in it if `totals` is not NULL. */
+/* With plain addition, which is several times faster than the careful kind. Returns the lengths' bits, or-ed. */
+FERRY_INLINE uint64_t add_plainly(ferry_integers lengths, ferry_dtype length_type, const ferry_integers *totals,
+                                  ferry_dtype total_type, int64_t first, int64_t end, uint64_t *sum)
+{
+    const ferry_integers out = {totals ? totals->data : NULL, totals ? totals->step : 0, total_type};
+    uint64_t total = *sum, any = 0;
+    lengths.type = length_type;
+    for (int64_t i = first; i < end; i++) {
+        const uint64_t length = (uint64_t)ferry_integer_at(&lengths, i);
+        if (totals) /* after the load, which would otherwise wait for it if the arrays are aligned alike */
+            ferry_set_integer(&out, i, (int64_t)total);
+        total += length;
+        any |= length;
+    }
+    *sum = total;
+    return any;
+}
+
+/* Returns the total after a run. If `totals` is not NULL, stores there the total before each of its lengths. */
 FERRY_INLINE uint64_t add_run(const ferry_scan_job *job, int64_t run, uint64_t start, const ferry_integers *totals)
 {
     const int64_t first = run * FERRY_SCAN_RUN, end = ferry_min(first + FERRY_SCAN_RUN, job->count);
     const ferry_integers lengths = job->lengths;
-    uint64_t total = start, any = 0;
-    /* Small lengths cannot overflow, and plain addition is several times faster. */
-    for (int64_t i = first; i < end; i++) {
-        const uint64_t length = (uint64_t)ferry_integer_at(&lengths, i);
-        if (totals && i > first) /* after the load, which would otherwise wait for it if the arrays are aligned alike */
-            ferry_set_integer(totals, i, (int64_t)total);
-        total += length;
-        any |= length;
-    }
-    if (totals)
-        ferry_set_integer(totals, end, (int64_t)total);
+    const ferry_dtype to = job->totals.type;
+    uint64_t total = start;
+    const uint64_t any = lengths.type == FERRY_I32 ? add_plainly(lengths, FERRY_I32, totals, to, first, end, &total)
+                                                   : add_plainly(lengths, FERRY_I64, totals, to, first, end, &total);
     if (any <= INT64_MAX / FERRY_SCAN_RUN && total <= job->limit && total <= INT64_MAX)
         return total;
     total = start;
     for (int64_t i = first; i < end; i++) {
-        total = ferry_add_length(total, (uint64_t)ferry_integer_at(&lengths, i));
         if (totals)
-            ferry_store_total(job, i, total);
+            ferry_set_integer(totals, i, (int64_t)total);
+        total = ferry_add_length(total, (uint64_t)ferry_integer_at(&lengths, i));
+        if (totals && total > job->limit)
+            ferry_raise(job->report, i);
     }
     return total;
 }
@@ -39,10 +52,10 @@ FERRY_INLINE void ferry_scan_runs(const ferry_scan_job *job, int64_t begin, int6
 {
     const ferry_integers totals = job->totals;
     uint64_t total = ferry_share_of_start(job, begin, 0, 1);
-    if (begin == 0)
-        ferry_store_total(job, -1, 0);
     for (int64_t run = begin; run < end; run++)
         total = add_run(job, run, total, &totals);
+    if (end * FERRY_SCAN_RUN >= job->count)
+        ferry_set_integer(&totals, job->count, (int64_t)total);
 }
 
 #define EACH_NAME sum_runs
