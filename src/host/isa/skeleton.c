@@ -131,8 +131,8 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
         return in_line;
     }
     ferry_host_buffer buffer;
-    ferry_read_ahead(a, FERRY_AHEAD_BYTES, count * width[1]);
-    ferry_read_ahead(b, FERRY_AHEAD_BYTES, count * width[2]);
+    ferry_read_ahead(a, 2 * piece * width[1], count * width[1]);
+    ferry_read_ahead(b, 2 * piece * width[2], count * width[2]);
     m->loop->run(m->job, count, walk->streams ? (void *)&buffer : out, a, b);
     if (walk->streams)
         ferry_stream(out, &buffer, count * width[0]);
@@ -144,8 +144,10 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
 static void map_far_rows(const ferry_walk *walk, const ferry_tile *tile)
 {
     const int64_t *width = walk->plan->axis[0].step, total = tile->rows * tile->columns;
-    const int64_t piece = (walk->nanoseconds > 0 ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
-    const int64_t share = ferry_divide_up(total, STRANDS * piece) * piece + PAGE_BYTES / STRANDS / width[0];
+    const int is_slow = walk->nanoseconds > 0; /* it leaves one strand time enough to arrive */
+    const int64_t piece = (is_slow ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
+    const int64_t share =
+        is_slow ? total : ferry_divide_up(total, STRANDS * piece) * piece + PAGE_BYTES / STRANDS / width[0];
     strand strands[STRANDS];
     for (int64_t i = 0, first = 0; i < STRANDS; i++, first += share)
         strands[i] = (strand){first / tile->columns, first % tile->columns, ferry_min(share, total - first)};
