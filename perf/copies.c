@@ -31,7 +31,7 @@ static void verify_bits(const trial *t, const ferry_view *out, const ferry_view 
 {
     for (int check = 0; check < CHECKS; check++) {
         const int64_t at = check_position(check, ferry_size(*out));
-        verify(t, memcmp(element_at(out, at), element_at(in, at), ferry_dtype_size(in->type)) == 0, at);
+        verify(t, memcmp(element(out, at), element(in, at), ferry_dtype_size(in->type)) == 0, at);
     }
 }
 
@@ -41,8 +41,8 @@ static void verify_conversion(const trial *t, const ferry_view *out, const ferry
     for (int check = 0; check < CHECKS; check++) {
         const int64_t at = check_position(check, ferry_size(*out));
         double expected[2];
-        must(ferry_copy(ferry_out(expected, out->type, 1), ferry_in(element_at(in, at), in->type, 1)));
-        verify(t, memcmp(element_at(out, at), expected, ferry_dtype_size(out->type)) == 0, at);
+        must(ferry_copy(ferry_out(expected, out->type, 1), ferry_in(element(in, at), in->type, 1)));
+        verify(t, memcmp(element(out, at), expected, ferry_dtype_size(out->type)) == 0, at);
     }
 }
 

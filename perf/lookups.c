@@ -57,9 +57,9 @@ static problem pose(const trial *t)
         for (int64_t j = i, end = ferry_size(p.x.host); j < i + 4096 && j < end; j++) {
             const double x = warp(is_log, is_clustered, sorted ? (double)j / (double)end : uniform_at(3, j));
             if (t->type == FERRY_F64)
-                *(double *)element_at(&p.x.host, j) = x;
+                *(double *)element(&p.x.host, j) = x;
             else
-                *(float *)element_at(&p.x.host, j) = (float)x;
+                *(float *)element(&p.x.host, j) = (float)x;
         }
     }
     upload(p.x);

@@ -47,8 +47,8 @@ void time_ragged(trial *t)
     for (int check = 0; check < CHECKS; check++) {
         const int64_t at = check_position(check, t->size), row = at / item / width, slot = at / item % width;
         const int is_value = slot < split[row + 1] - split[row];
-        const void *expected = is_value ? element_at(&values.host, (split[row] + slot) * item + at % item) : fill_bits;
-        verify(t, (back && !is_value) || memcmp(element_at(&dense.host, at), expected, (size_t)unit) == 0, at);
+        const void *expected = is_value ? element(&values.host, (split[row] + slot) * item + at % item) : fill_bits;
+        verify(t, (back && !is_value) || memcmp(element(&dense.host, at), expected, (size_t)unit) == 0, at);
     }
     if (suits_plain_loop(t) && !back && item == 1 && !has_setting(t, "transposed"))
         time_ragged_peers(t, flat.host.data, values.host.data, split, rows, width);

@@ -90,19 +90,9 @@ twin laid_out_twin(const trial *t, ferry_dtype type, int is_output)
 void upload(twin a) { must(ferry_copy(a.view, a.host)); }
 void download(twin a) { must(ferry_copy(a.host, a.view)); }
 
-void *element_at(const ferry_view *host, int64_t position)
-{
-    int64_t index[FERRY_MAX_RANK] = {position};
-    for (int axis = host->rank - 1; axis > 0; axis--) {
-        index[axis] = index[0] % host->shape[axis];
-        index[0] /= host->shape[axis];
-    }
-    return ferry_at(host, index);
-}
-
 double real_at(const ferry_view *host, int64_t position)
 {
-    const void *at = element_at(host, position);
+    const void *at = element(host, position);
     return host->type == FERRY_F64   ? *(const double *)at
            : host->type == FERRY_F32 ? *(const float *)at
            : host->type == FERRY_I64 ? (double)*(const int64_t *)at
@@ -120,7 +110,7 @@ void randomise(twin a, int seed)
     const uint64_t mask = type <= FERRY_C128 ? kept[type] : type == FERRY_I64 ? INT32_MAX : UINT64_MAX;
     const uint64_t exponents = type <= FERRY_C128 ? ~mask & ~mask >> 1 : 0; /* 011...1 above the random bits */
     char *first = a.host.data;
-    const int64_t bytes = (char *)element_at(&a.host, ferry_size(a.host) - 1) + ferry_dtype_size(type) - first;
+    const int64_t bytes = (char *)element(&a.host, ferry_size(a.host) - 1) + ferry_dtype_size(type) - first;
 #pragma omp parallel for
     for (int64_t at = 0; at < bytes; at += 8) {
         const uint64_t word = (random_bits(&(rng){(uint64_t)at * 8 + (uint64_t)seed}) & mask) | exponents;

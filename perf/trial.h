@@ -2,6 +2,7 @@
 #ifndef PERF_TRIAL_H
 #define PERF_TRIAL_H
 
+#include "position.h"
 #include "random.h"
 
 #include <ferry.h>
@@ -45,7 +46,6 @@ void download(twin a);
 static inline double uniform_at(int seed, int64_t i) { return random_unit(&(rng){(uint64_t)i * 64 + (uint64_t)seed}); }
 /* Random finite values of a floating type, or random bits of an integer one, on both sides. */
 void randomise(twin a, int seed);
-void *element_at(const ferry_view *host, int64_t position);
 /* f16 is read as its bit pattern. */
 double real_at(const ferry_view *host, int64_t position);
 

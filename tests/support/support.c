@@ -122,16 +122,6 @@ void array_download(const array *a)
     free(rest);
 }
 
-void *element(const ferry_view *view, int64_t position)
-{
-    int64_t index[FERRY_MAX_RANK] = {position};
-    for (int axis = view->rank - 1; axis > 0; axis--) {
-        index[axis] = index[0] % view->shape[axis];
-        index[0] /= view->shape[axis];
-    }
-    return ferry_at(view, index);
-}
-
 int same_double(double a, double b) { return (a == b && !signbit(a) == !signbit(b)) || (isnan(a) && isnan(b)); }
 
 static int mantissa_bits(ferry_dtype type) { return type == FERRY_F16 ? 10 : 7; }

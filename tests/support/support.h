@@ -2,6 +2,7 @@
 #ifndef SUPPORT_H
 #define SUPPORT_H
 
+#include "position.h"
 #include "random.h"
 
 #include <ferry.h>
@@ -55,9 +56,6 @@ void array_free(array *a);
 void array_upload(const array *a);
 /* Fails the test if any byte outside the elements has changed. */
 void array_download(const array *a);
-
-/* The element of a host view at a row-major position. */
-void *element(const ferry_view *view, int64_t position);
 
 /* Any NaN equals any NaN. */
 int same_double(double a, double b);
