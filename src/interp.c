@@ -6,7 +6,7 @@
 static int interpolate_prepared(ferry_call *call, const ferry_curve *curve, const ferry_samples *samples,
                                 const ferry_view *out, const ferry_view *x, const ferry_view *indices)
 {
-    const ferry_rows_design design = ferry_design_rows(curve, indices ? NULL : samples, ferry_count(x), call->device);
+    const ferry_rows_design design = ferry_design_rows(curve, samples, ferry_count(x), call->device);
     void *memory = ferry_try_scratch(call, design.bytes, call->device);
     if (!memory)
         return 0;
@@ -40,10 +40,11 @@ static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *
 {
     const int64_t given_knots = xp->shape[0];
     const int pays = ferry_index_pays(call->device, given_knots, ferry_count(x));
-    ferry_samples *samples = pays ? ferry_room_for_samples(&call->site) : NULL;
-    ferry_curve_set_values(curve, fp, ferry_curve_set_knots(call, curve, "xp", xp, options, samples));
     /* Indices say nothing about a periodic table, and a prepared complex one has no loop that takes them. */
-    if (indices && (curve->period != 0 || (curve->is_complex && pays))) {
+    const int uses_indices = indices && curve->period == 0 && !(pays && ferry_is_complex(fp->type));
+    ferry_samples *samples = pays && !uses_indices ? ferry_room_for_samples(&call->site) : NULL;
+    ferry_curve_set_values(curve, fp, ferry_curve_set_knots(call, curve, "xp", xp, options, samples));
+    if (indices && !uses_indices) {
         ferry_require_integers_within(call, "indices", indices, 0, given_knots);
         indices = NULL;
     }

@@ -57,7 +57,6 @@ FERRY_INLINE void simplify(ferry_plan *plan, int axes)
 FERRY_INLINE void take_axes(ferry_plan *plan, const ferry_view *const *views, const int *order, int rank)
 {
     const ferry_view *out = views[0];
-    plan->rank = rank;
     FERRY_UNROLL
     for (int k = 0; k < FERRY_OPERANDS; k++) {
         plan->data[k] = views[k] ? views[k]->data : NULL;

@@ -22,9 +22,11 @@ FERRY_INLINE void bisect_group(const ferry_knots *knots, const double *restrict 
 FERRY_INLINE void count_below(const ferry_knots *knots, const double *restrict x, int64_t *restrict below)
 {
     int64_t counts[LANES] = {0};
-    FERRY_NO_VECTORS /* they are for the inner loop */
-        for (int64_t k = 0; k < knots->count; k++) for (int i = 0; i < LANES; i++) counts[i] +=
-        ferry_knot(knots, k) <= x[i];
+    /* Vectors are for the inner loop. */
+    FERRY_NO_VECTORS
+    for (int64_t k = 0; k < knots->count; k++)
+        for (int i = 0; i < LANES; i++)
+            counts[i] += ferry_knot(knots, k) <= x[i];
     memcpy(below, counts, sizeof counts);
 }
 

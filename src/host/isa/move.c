@@ -49,10 +49,10 @@ FERRY_INLINE void turn_square(ferry_patch to, ferry_patch from, int width)
         memcpy(to.data + i * to.row_step, &runs[i], SQUARE_BYTES);
 }
 
-FERRY_INLINE void move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int width)
+FERRY_INLINE void move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int width, int in_squares)
 {
     const int64_t side = SQUARE_BYTES / width;
-    if (side == 1 || to.column_step != width || from.row_step != width || columns < side || rows < side) {
+    if (!in_squares) {
         move_rows(to, from, columns, rows, width);
         return;
     }
@@ -76,20 +76,21 @@ void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows,
         rows = columns;
         columns = longer;
     }
+    const int in_squares = turns || turns_back;
     switch (width) {
     case 1:
-        move(to, from, columns, rows, 1);
+        move(to, from, columns, rows, 1, in_squares);
         break;
     case 2:
-        move(to, from, columns, rows, 2);
+        move(to, from, columns, rows, 2, in_squares);
         break;
     case 4:
-        move(to, from, columns, rows, 4);
+        move(to, from, columns, rows, 4, in_squares);
         break;
     case 8:
-        move(to, from, columns, rows, 8);
+        move(to, from, columns, rows, 8, in_squares);
         break;
     default:
-        move(to, from, columns, rows, 16);
+        move(to, from, columns, rows, 16, 0);
     }
 }

@@ -114,16 +114,19 @@ FERRY_INLINE void pad_short_rows(const ferry_ragged_job *job, const box *x, char
     }
 }
 
-static int has_short_rows(const ferry_ragged_job *job)
+/* Whether pad_short_rows can do the boxes. */
+static int has_short_rows(const boxing *b)
 {
-    return job->slots * job->units * job->width <= SPILL && !job->pads_left && ferry_values_are_a_run(job);
+    const ferry_ragged_job *job = b->job;
+    return b->boxes[SLOT] == 1 && job->slots * job->units * job->width <= SPILL && !job->pads_left &&
+           ferry_values_are_a_run(job);
 }
 
 static void pad_box(const boxing *b, const box *x, char *buffer, const char *padding)
 {
     ferry_ragged_job job = *b->job;
     const int64_t item = x->extent[UNIT] * job.width, bytes = x->extent[SLOT] * item;
-    if (job.slots * job.units * job.width == bytes && has_short_rows(&job)) {
+    if (has_short_rows(b)) {
         job.pads_left = 0;
         /* Five copies of the loop, in each of which the spill is a constant. */
         FERRY_UNROLL
@@ -149,7 +152,7 @@ static void pad_boxes(void *context, int64_t begin, int64_t end)
             const char *fill = job->fill ? job->fill + x.first[UNIT] * job->fill_step : (const char *)job->fill_bits;
             ferry_move((ferry_patch){padding.bytes, job->width, x.extent[UNIT] * job->width},
                        (ferry_patch){(char *)fill, job->fill_step, 0}, x.extent[UNIT],
-                       b->size[SLOT] * (has_short_rows(job) && b->boxes[SLOT] == 1 ? 1 : b->size[ROW]), job->width);
+                       b->size[SLOT] * (has_short_rows(b) ? 1 : b->size[ROW]), job->width);
         }
         pad_box(b, &x, buffer.bytes, padding.bytes);
         move_box(b, &x, buffer.bytes);

@@ -4,9 +4,9 @@
 
 /* With plain addition, which is several times faster than the careful kind. Returns the lengths' bits, or-ed. */
 FERRY_INLINE uint64_t add_plainly(ferry_integers lengths, ferry_dtype length_type, const ferry_integers *totals,
-                                  ferry_dtype total_type, int64_t first, int64_t end, uint64_t *sum)
+                                  int64_t first, int64_t end, uint64_t *sum)
 {
-    const ferry_integers out = {totals ? totals->data : NULL, totals ? totals->step : 0, total_type};
+    const ferry_integers out = totals ? *totals : (ferry_integers){0}; /* a copy, which the stores cannot change */
     uint64_t total = *sum, any = 0;
     lengths.type = length_type;
     for (int64_t i = first; i < end; i++) {
@@ -25,10 +25,9 @@ FERRY_INLINE uint64_t add_run(const ferry_scan_job *job, int64_t run, uint64_t s
 {
     const int64_t first = run * FERRY_SCAN_RUN, end = ferry_min(first + FERRY_SCAN_RUN, job->count);
     const ferry_integers lengths = job->lengths;
-    const ferry_dtype to = job->totals.type;
     uint64_t total = start;
-    const uint64_t any = lengths.type == FERRY_I32 ? add_plainly(lengths, FERRY_I32, totals, to, first, end, &total)
-                                                   : add_plainly(lengths, FERRY_I64, totals, to, first, end, &total);
+    const uint64_t any = lengths.type == FERRY_I32 ? add_plainly(lengths, FERRY_I32, totals, first, end, &total)
+                                                   : add_plainly(lengths, FERRY_I64, totals, first, end, &total);
     if (any <= INT64_MAX / FERRY_SCAN_RUN && total <= job->limit && total <= INT64_MAX)
         return total;
     total = start;

@@ -1,5 +1,5 @@
-/* The host's loop skeleton. It hands a loop's arithmetic nothing but contiguous runs of its own types: operands that
- * are strided, transposed or narrower mostly pass through buffers in the first-level cache. */
+/* The host's loop skeleton. It hands a loop's arithmetic contiguous runs of its own types. Operands that are strided,
+ * transposed or narrower pass through buffers in the first-level cache, unless the loop can step through them. */
 #ifndef FERRY_HOST_SKELETON_H
 #define FERRY_HOST_SKELETON_H
 
