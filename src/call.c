@@ -129,20 +129,36 @@ int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role
     return 1;
 }
 
+static ferry_scratch *borrow(ferry_call *call, int64_t bytes, int device, ferry_scratch_kind kind, int is_needed)
+{
+    ferry_scratch *block = &call->block[call->blocks];
+    *block = ferry_is_ok(call) ? ferry_borrow((size_t)bytes, device, kind) : (ferry_scratch){0};
+    call->blocks += block->memory != NULL;
+    if (!block->memory && is_needed && ferry_is_ok(call))
+        call->status = ferry_fail_to_allocate(call->function, (size_t)bytes, device);
+    return block;
+}
+
 void *ferry_try_scratch(ferry_call *call, int64_t bytes, int device)
 {
-    const ferry_scratch block = ferry_borrow((size_t)bytes, device, FERRY_PLAIN);
-    if (block.memory)
-        call->block[call->blocks++] = block;
-    return block.memory;
+    return borrow(call, bytes, device, FERRY_PLAIN, 0)->memory;
 }
 
 void *ferry_need_scratch(ferry_call *call, int64_t bytes, int device)
 {
-    void *memory = ferry_is_ok(call) ? ferry_try_scratch(call, bytes, device) : NULL;
-    if (!memory && ferry_is_ok(call))
-        call->status = ferry_fail_to_allocate(call->function, (size_t)bytes, device);
-    return memory;
+    return borrow(call, bytes, device, FERRY_PLAIN, 1)->memory;
+}
+
+void *ferry_need_zeros(ferry_call *call, int64_t bytes)
+{
+    ferry_scratch *block = borrow(call, bytes, call->device, FERRY_ZEROS, 1);
+    if (block->memory && block->is_fresh) {
+        const ferry_view all = ferry_on_device(ferry_out(block->memory, FERRY_U8, bytes), call->device);
+        const ferry_view zeros = ferry_broadcast(ferry_in("", FERRY_U8, 1), 1, &bytes);
+        ferry_deliver(call, &all, &zeros);
+        block->kind = ferry_is_ok(call) && !call->site.channel.failed ? FERRY_ZEROS : FERRY_PLAIN;
+    }
+    return block->kind == FERRY_ZEROS ? block->memory : NULL;
 }
 
 static ferry_view temporary_like(ferry_call *call, ferry_view view, int device)

@@ -64,6 +64,9 @@ int ferry_require_shape(ferry_call *call, const char *name, const ferry_view *vi
 /* Memory until ferry_end. With no room both return NULL, and the second fails the call. */
 void *ferry_try_scratch(ferry_call *call, int64_t bytes, int device);
 void *ferry_need_scratch(ferry_call *call, int64_t bytes, int device);
+/* The same where the call runs, and all zeros. A device's loop must leave it so, and later calls then take no launch to
+ * clear it. */
+void *ferry_need_zeros(ferry_call *call, int64_t bytes);
 /* Replaces a view by one of a packed copy on that device, until ferry_end. Returns ferry_is_ok. */
 int ferry_bring(ferry_call *call, ferry_view *view, int device);
 

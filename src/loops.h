@@ -23,7 +23,7 @@
     X(nextafter_16) X(nextafter_32) X(nextafter_64) \
     X(ulps_16) X(ulps_32) X(ulps_64) X(most_ulps_16) X(most_ulps_32) X(most_ulps_64) \
     X(scale_f16) X(scale_f32) X(scale_f64) X(scale_c64) X(scale_c128) X(scale_real_of_c64) X(scale_real_of_c128) \
-    X(pad_rows) X(unpad_rows) X(measure_rows) X(find_longest_row) X(sum_runs) X(scan_runs)
+    X(pad_rows) X(unpad_rows) X(measure_rows) X(find_longest_row) X(scan)
 /* clang-format on */
 
 typedef enum ferry_loop_id {

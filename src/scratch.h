@@ -6,6 +6,7 @@
 
 typedef enum ferry_scratch_kind {
     FERRY_PLAIN,  /* on the device, or on the host for FERRY_HOST */
+    FERRY_ZEROS,  /* the same, but given back as all zeros */
     FERRY_PINNED, /* on the host, where the device can reach it */
     FERRY_TWINNED /* one block of each, which stay together and keep their contents */
 } ferry_scratch_kind;

@@ -41,31 +41,20 @@ ferry_status ferry_longest_row(int64_t *length, ferry_view splits)
     return ferry_end(&call);
 }
 
-/* A run adds up what precedes it, if that is little: the lengths, or the sums of their runs. Otherwise the runs' starts
- * are the running totals of those sums, which is the same problem 2,048 times smaller. */
-static void scan(ferry_call *call, ferry_scan_job job) /* NOLINT(misc-no-recursion): at most five deep */
+static void scan(ferry_call *call, const ferry_view *splits, const ferry_view *lengths)
 {
-    enum { FEW_RUNS = 8 };
-    const int64_t runs = ferry_max(1, ferry_divide_up(job.count, FERRY_SCAN_RUN));
-    job.earlier = job.lengths;
-    job.per_run = FERRY_SCAN_RUN;
-    if (runs > FEW_RUNS && (call->device != FERRY_HOST || ferry_host_threads() > 1)) {
-        job.sums = ferry_need_scratch(call, (2 * runs + 1) * (int64_t)sizeof *job.sums, call->device);
-        if (!job.sums)
-            return;
-        const ferry_integers sums = {(char *)job.sums, sizeof *job.sums, FERRY_I64};
-        const ferry_integers starts = {(char *)(job.sums + runs), sizeof *job.sums, FERRY_I64};
-        ferry_each(&call->site, FERRY_LOOP_sum_runs, runs, &job);
-        const int adds_sums = runs <= FERRY_SCAN_RUN;
-        job.earlier = adds_sums ? sums : starts;
-        job.per_run = adds_sums ? 1 : 0;
-        if (!adds_sums)
-            scan(call,
-                 (ferry_scan_job){
-                     .lengths = sums, .totals = starts, .count = runs, .limit = UINT64_MAX, .report = job.report});
-    }
-    if (ferry_is_ok(call))
-        ferry_each(&call->site, FERRY_LOOP_scan_runs, runs, &job);
+    enum { FEW_RUNS = 16 }; /* for the host's threads to take two passes over */
+    ferry_scan_job job = {.lengths = ferry_integers_of(lengths),
+                          .totals = ferry_integers_of(splits),
+                          .count = lengths->shape[0],
+                          .runs = ferry_max(1, ferry_divide_up(lengths->shape[0], FERRY_SCAN_RUN)),
+                          .limit = splits->type == FERRY_I32 ? INT32_MAX : INT64_MAX,
+                          .report = call->site.channel.report};
+    const int is_shared = call->device != FERRY_HOST ? job.runs > 1 : job.runs > FEW_RUNS && ferry_host_threads() > 1;
+    if (is_shared)
+        job.board = ferry_need_zeros(call, (int64_t)sizeof *job.board + job.runs * (int64_t)sizeof *job.board->run);
+    if (job.board || !is_shared)
+        ferry_each(&call->site, FERRY_LOOP_scan, job.runs, &job);
 }
 
 ferry_status ferry_lengths_to_splits(ferry_view splits, ferry_view lengths)
@@ -78,11 +67,7 @@ ferry_status ferry_lengths_to_splits(ferry_view splits, ferry_view lengths)
         ferry_require_shape(&call, "splits", &splits, 1, (int64_t[]){lengths.shape[0] + 1});
     if (!ferry_ready(&call))
         return ferry_end(&call);
-    scan(&call, (ferry_scan_job){.lengths = ferry_integers_of(&lengths),
-                                 .totals = ferry_integers_of(&splits),
-                                 .count = lengths.shape[0],
-                                 .limit = splits.type == FERRY_I32 ? INT32_MAX : INT64_MAX,
-                                 .report = call.site.channel.report});
+    scan(&call, &splits, &lengths);
     const int64_t row = ferry_take_report(&call.site);
     if (row != FERRY_NOTHING && ferry_peek_integer(&call, &lengths, row) < 0)
         ferry_reject(&call, FERRY_BAD_DATA, "%s is negative", ferry_element_text(&call, "lengths", &lengths, row).text);

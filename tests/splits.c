@@ -2,7 +2,7 @@
 #include "support/elements.h"
 
 /* A scan adds up runs of this many lengths, then runs of those sums, and so on. */
-enum { RUN = 2048 };
+enum { RUN = 4096 };
 
 static const ferry_dtype index_types[] = {FERRY_I32, FERRY_I64};
 
@@ -31,8 +31,8 @@ static void check_scan(rng *r, array splits, array lengths, int64_t below)
 
 Test(splits, totals_and_the_longest_row_in_any_layouts)
 {
-    static const int64_t counts[] = {0,   1,       7,       8,       9,           129,         RUN - 1,
-                                     RUN, RUN + 1, 2 * RUN, 8 * RUN, 8 * RUN + 1, 40 * RUN + 5};
+    static const int64_t counts[] = {
+        0, 1, 7, 8, 9, 129, RUN - 1, RUN, RUN + 1, 2 * RUN, 16 * RUN, 16 * RUN + 1, 40 * RUN + 5};
     rng r = {1};
     for_each_place (place) {
         for (int k = 0; k < 4 * COUNT_OF(counts); k++) {
@@ -45,12 +45,13 @@ Test(splits, totals_and_the_longest_row_in_any_layouts)
     }
 }
 
-Test(splits, a_scan_of_three_levels)
+/* On a device, runs look back 255 runs, and the second call gets the board that the first one left. */
+Test(splits, long_scans_one_after_another)
 {
-    const int64_t rows = (int64_t)RUN * RUN + 3;
     rng r = {2};
     for_each_side (place)
-        check_scan(&r, array_new(place, FERRY_I32, 1, SHAPE(rows + 1)), array_new(place, FERRY_I32, 1, &rows), 500);
+        for (int64_t rows = 700 * RUN + 3; rows > 500 * RUN; rows -= 190 * RUN + 3)
+            check_scan(&r, array_new(place, FERRY_I32, 1, SHAPE(rows + 1)), array_new(place, FERRY_I32, 1, &rows), 500);
 }
 
 Test(splits, the_first_negative_or_overflowing_length_is_named)
@@ -62,13 +63,13 @@ Test(splits, the_first_negative_or_overflowing_length_is_named)
         const char *message; /* NULL for success */
     } cases[] = {
         {FERRY_I64, {0, 1, 2}, {-1, 5, -2}, "ferry_lengths_to_splits: lengths[0] = -1 is negative"},
-        {FERRY_I64, {5, RUN, ROWS - 1}, {9, -3, INT64_MIN}, "lengths[2048] = -3 is negative"},
-        {FERRY_I32, {0, 1, ROWS - 1}, {9, 9, -1}, "lengths[6143] = -1 is negative"},
+        {FERRY_I64, {5, RUN, ROWS - 1}, {9, -3, INT64_MIN}, "lengths[4096] = -3 is negative"},
+        {FERRY_I32, {0, 1, ROWS - 1}, {9, 9, -1}, "lengths[12287] = -1 is negative"},
         {FERRY_I32, {3, RUN + 1, ROWS - 1}, {INT32_MAX - 2, 1, 1}, NULL},
-        {FERRY_I32, {3, RUN + 1, ROWS - 1}, {INT32_MAX - 2, 3, -1}, "the total overflows i32 at lengths[2049] = 3"},
+        {FERRY_I32, {3, RUN + 1, ROWS - 1}, {INT32_MAX - 2, 3, -1}, "the total overflows i32 at lengths[4097] = 3"},
         {FERRY_I32, {3, 4, 5}, {0, INT64_C(1) << 32, 0}, "the total overflows i32 at lengths[4] = 4294967296"},
         {FERRY_I64, {3, RUN + 1, ROWS - 1}, {INT64_MAX - 2, 1, 1}, NULL},
-        {FERRY_I64, {3, RUN + 1, ROWS - 1}, {INT64_MAX - 2, 1, 2}, "the total overflows i64 at lengths[6143] = 2"},
+        {FERRY_I64, {3, RUN + 1, ROWS - 1}, {INT64_MAX - 2, 1, 2}, "the total overflows i64 at lengths[12287] = 2"},
         {FERRY_I64, {0, 1, 2}, {INT64_MAX, INT64_MAX, 2}, "the total overflows i64 at lengths[1]"}, /* 2^64 in all */
     };
     for_each_place (place) {

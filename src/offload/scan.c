@@ -1,9 +1,14 @@
-/* Running totals on a device. A team takes a run: its lanes load it together, add up a piece each, combine the pieces
- * in groups, and store it together. */
+/* Running totals on a device, in one pass. A team takes a run: its lanes load it together, add up a piece each and
+ * combine the pieces in groups. It posts the run's sum, and makes its start of what the runs before it posted. */
 #include "kernels/scan.h"
 #include "skeleton.h"
 
 enum { PIECE = FERRY_SCAN_RUN / FERRY_LANES, GROUP = 16, GROUPS = FERRY_LANES / GROUP };
+
+/* A run's start is that of the run this far back, plus the sums from there on: a term for each lane. That start is long
+ * known, so no team waits for more than its neighbours' loads. */
+enum { REACH = FERRY_LANES - 1 };
+#define POSTED (UINT64_C(1) << 63)
 
 /* A term from each lane, the sums of their groups, and the sum of all. */
 typedef struct {
@@ -13,6 +18,7 @@ typedef struct {
 typedef struct {
     uint64_t piece[FERRY_LANES][PIECE + 1];
     team_sum pieces, start;
+    uint32_t run, ended_before;
 } run_totals;
 
 FERRY_INLINE uint64_t *term_of(team_sum *sum, int lane) { return &sum->term[lane / GROUP][lane % GROUP]; }
@@ -24,7 +30,7 @@ FERRY_INLINE uint64_t accumulate(uint64_t *terms, int count)
     FOR_EACH_TOOTH (i, ~0U, count) {
         const uint64_t term = terms[i];
         terms[i] = sum;
-        sum = ferry_add_length(sum, term);
+        sum += term;
     }
     return sum;
 }
@@ -35,83 +41,127 @@ FERRY_INLINE void add_group(team_sum *sum, int group)
         sum->group[group] = accumulate(sum->term[group], GROUP);
 }
 
-/* Neighbouring lanes load neighbouring lengths. Those past the end are 0. */
-FERRY_INLINE void load_lengths(uint64_t *lengths, const ferry_scan_job *job, int64_t run, int lane)
+/* Adds up the groups, and posts that if some run will wait for it. */
+FERRY_INLINE void add_all(team_sum *sum, uint64_t *post)
 {
-    const int64_t first = run * FERRY_SCAN_RUN + lane;
-    FOR_EACH_TOOTH (i, ~0U, PIECE)
-        lengths[i] = 0;
-    if (first < job->count)
+    sum->all = accumulate(sum->group, GROUPS);
+    if (post) {
+#pragma omp atomic write
+        *post = sum->all | POSTED;
+    }
+}
+
+FERRY_INLINE uint64_t await(const uint64_t *post)
+{
+    uint64_t word;
+    do {
+#pragma omp atomic read
+        word = *post;
+    } while (word == 0);
+    return word - POSTED;
+}
+
+FERRY_INLINE uint32_t take_number(uint32_t *counter)
+{
+    uint32_t number;
+#pragma omp atomic capture
+    number = (*counter)++;
+    return number;
+}
+
+/* Neighbouring lanes take neighbouring elements. */
+FERRY_INLINE void load_run(const ferry_scan_job *job, int64_t first, unsigned teeth, int lane, run_totals *t)
+{
+    int64_t lengths[PIECE] = {0};
+    if (teeth)
         ferry_load_wide(lengths, FERRY_I64, job->lengths.data + first * job->lengths.step,
-                        FERRY_LANES * job->lengths.step, job->lengths.type,
-                        ferry_teeth_below(job->count - first, FERRY_LANE_BITS, PIECE), PIECE);
+                        FERRY_LANES * job->lengths.step, job->lengths.type, teeth, PIECE);
+    FOR_EACH_TOOTH (i, ~0U, PIECE)
+        t->piece[i * (FERRY_LANES / PIECE) + lane / PIECE][lane % PIECE] = ferry_add_length(0, lengths[i]);
 }
 
-FERRY_INLINE void sum_runs_lane(const ferry_scan_job *job, int64_t run, int lane, team_sum *sum, int phase)
+FERRY_INLINE void store_run(const ferry_scan_job *job, int64_t first, unsigned teeth, int lane, run_totals *t)
 {
-    uint64_t lengths[PIECE];
-    if (phase == 0) {
-        load_lengths(lengths, job, run, lane);
-        *term_of(sum, lane) = accumulate(lengths, PIECE);
+    unsigned too_high = 0;
+    if (first == 0)
+        ferry_set_integer(&job->totals, 0, 0);
+    FOR_EACH_TOOTH (i, teeth, PIECE) {
+        const int piece = i * (FERRY_LANES / PIECE) + lane / PIECE;
+        const uint64_t total =
+            t->start.all + t->pieces.group[piece / GROUP] + *term_of(&t->pieces, piece) + t->piece[piece][lane % PIECE];
+        ferry_set_integer(&job->totals, first + 1 + i * FERRY_LANES, (int64_t)total);
+        too_high |= (unsigned)(total > job->limit) << i;
     }
-    if (phase == 1)
-        add_group(sum, lane);
-    if (phase == 2 && lane == 0)
-        job->sums[run] = accumulate(sum->group, GROUPS);
+    if (FERRY_RARELY(too_high))
+        ferry_raise(job->report, first + ferry_lowest_bit(too_high) * FERRY_LANES);
 }
 
-enum { LOAD, ADD_PIECES, ADD_GROUPS, ADD_ALL, STORE };
-
-FERRY_INLINE void scan_runs_lane(const ferry_scan_job *job, int64_t run, int lane, run_totals *t, int phase)
+FERRY_INLINE void clear_board(const ferry_scan_job *job, int lane)
 {
-    uint64_t lengths[PIECE], sum = 0;
-    if (phase == LOAD) {
-        load_lengths(lengths, job, run, lane);
-        *term_of(&t->start, lane) = ferry_share_of_start(job, run, lane, FERRY_LANES);
-        FOR_EACH_TOOTH (i, ~0U, PIECE)
-            t->piece[(i * FERRY_LANES + lane) / PIECE][lane % PIECE] = lengths[i];
-    }
-    if (phase == ADD_PIECES) {
-        FOR_EACH_TOOTH (i, ~0U, PIECE)
-            t->piece[lane][i] = sum = ferry_add_length(sum, t->piece[lane][i]);
-        *term_of(&t->pieces, lane) = sum;
-    }
-    if (phase == ADD_GROUPS)
-        add_group(lane < GROUPS ? &t->pieces : &t->start, lane < GROUPS ? lane : lane - GROUPS);
-    if (phase == ADD_ALL && lane < 2) {
-        team_sum *own = lane ? &t->start : &t->pieces;
-        own->all = accumulate(own->group, GROUPS);
-    }
-    if (phase != STORE)
+    if (lane == 0)
+        job->board->begun = job->board->ended = 0;
+    for (int64_t run = lane; run < job->runs; run += FERRY_LANES)
+        job->board->run[run].sum = job->board->run[run].start = 0;
+}
+
+enum { BEGIN, LOAD, ADD_PIECES, ADD_GROUPS, LOOK_BACK, ADD_START_GROUPS, ADD_START, STORE, END };
+
+/* Teams draw their runs as they begin, so each waits only for teams that are running already. */
+FERRY_INLINE void scan_lane(const ferry_scan_job *job, int64_t team, int lane, run_totals *t, int phase)
+{
+    ferry_scan_board *board = job->board;
+    if (phase == BEGIN) {
+        if (lane == 0)
+            t->run = board ? take_number(&board->begun) : (uint32_t)team;
         return;
-    if (run == 0 && lane == 0)
-        ferry_store_total(job, -1, 0);
-    FOR_EACH_TOOTH (i, ferry_teeth_below(job->count - run * FERRY_SCAN_RUN - lane, FERRY_LANE_BITS, PIECE), PIECE) {
-        const int at = i * FERRY_LANES + lane, piece = at / PIECE;
-        sum = ferry_add_length(t->start.all, t->pieces.group[piece / GROUP]);
-        sum = ferry_add_length(sum, *term_of(&t->pieces, piece));
-        ferry_store_total(job, run * FERRY_SCAN_RUN + at, ferry_add_length(sum, t->piece[piece][at % PIECE]));
+    }
+    const int64_t run = t->run, first = run * FERRY_SCAN_RUN + lane;
+    const unsigned teeth = ferry_teeth_below(job->count - first, FERRY_LANE_BITS, PIECE);
+    uint64_t sum = 0;
+    switch (phase) {
+    case LOAD:
+        load_run(job, first, teeth, lane, t);
+        break;
+    case ADD_PIECES:
+        FOR_EACH_TOOTH (i, ~0U, PIECE)
+            t->piece[lane][i] = sum += t->piece[lane][i];
+        *term_of(&t->pieces, lane) = sum;
+        break;
+    case ADD_GROUPS:
+        add_group(&t->pieces, lane);
+        break;
+    case LOOK_BACK:
+        if (lane == 0)
+            add_all(&t->pieces, run + 1 < job->runs ? &board->run[run].sum : NULL);
+        if (run >= ferry_min(lane + 1, REACH))
+            sum = await(lane < REACH ? &board->run[run - 1 - lane].sum : &board->run[run - REACH].start);
+        *term_of(&t->start, lane) = sum;
+        break;
+    case ADD_START_GROUPS:
+        add_group(&t->start, lane);
+        break;
+    case ADD_START:
+        if (lane == 0)
+            add_all(&t->start, run + REACH < job->runs ? &board->run[run].start : NULL);
+        break;
+    case STORE:
+        if (lane == 0)
+            t->ended_before = board ? take_number(&board->ended) : 0;
+        store_run(job, first, teeth, lane, t);
+        break;
+    default: /* every post has been read by now */
+        if (board && t->ended_before == job->runs - 1)
+            clear_board(job, lane);
     }
 }
 
-#define LAUNCH_NAME sum_runs
-#define LAUNCH_PARAMETERS ferry_scan_job
-#define LAUNCH_SHARED team_sum
-#define LAUNCH_PHASES 3
-#include "launch.inc"
-
-#define LAUNCH_NAME scan_runs
+#define LAUNCH_NAME scan
 #define LAUNCH_PARAMETERS ferry_scan_job
 #define LAUNCH_SHARED run_totals
-#define LAUNCH_PHASES (STORE + 1)
+#define LAUNCH_PHASES (END + 1)
 #include "launch.inc"
 
-void FERRY_ON_TARGET(sum_runs)(ferry_channel *channel, const ferry_plan *plan, const void *job)
+void FERRY_ON_TARGET(scan)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    sum_runs_launch(channel->device, plan->count, job);
-}
-
-void FERRY_ON_TARGET(scan_runs)(ferry_channel *channel, const ferry_plan *plan, const void *job)
-{
-    scan_runs_launch(channel->device, plan->count, job);
+    scan_launch(channel->device, plan->count, job);
 }

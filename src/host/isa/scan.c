@@ -1,4 +1,4 @@
-/* Running totals on the host. */
+/* Running totals on the host. Several threads take two passes: they sum each run, and then scan from their starts. */
 #include "kernels/scan.h"
 #include "skeleton.h"
 
@@ -28,41 +28,45 @@ FERRY_INLINE uint64_t add_run(const ferry_scan_job *job, int64_t run, uint64_t s
     uint64_t total = start;
     const uint64_t any = lengths.type == FERRY_I32 ? add_plainly(lengths, FERRY_I32, totals, first, end, &total)
                                                    : add_plainly(lengths, FERRY_I64, totals, first, end, &total);
-    if (any <= INT64_MAX / FERRY_SCAN_RUN && total <= job->limit && total <= INT64_MAX)
+    if (any <= INT64_MAX / FERRY_SCAN_RUN && total <= job->limit)
         return total;
     total = start;
     for (int64_t i = first; i < end; i++) {
         if (totals)
             ferry_set_integer(totals, i, (int64_t)total);
-        total = ferry_add_length(total, (uint64_t)ferry_integer_at(&lengths, i));
+        total = ferry_add_length(total, ferry_integer_at(&lengths, i));
         if (totals && total > job->limit)
             ferry_raise(job->report, i);
     }
     return total;
 }
 
-FERRY_INLINE void ferry_sum_runs(const ferry_scan_job *job, int64_t begin, int64_t end)
+static void sum_runs(void *parameters, int64_t begin, int64_t end)
 {
+    const ferry_scan_job job = *(const ferry_scan_job *)parameters;
     for (int64_t run = begin; run < end; run++)
-        job->sums[run] = add_run(job, run, 0, NULL);
+        job.board->run[run].sum = add_run(&job, run, 0, NULL);
 }
 
-FERRY_INLINE void ferry_scan_runs(const ferry_scan_job *job, int64_t begin, int64_t end)
+static void scan_runs(void *parameters, int64_t begin, int64_t end)
 {
-    const ferry_integers totals = job->totals;
-    uint64_t total = ferry_share_of_start(job, begin, 0, 1);
+    const ferry_scan_job job = *(const ferry_scan_job *)parameters;
+    uint64_t total = 0;
+    for (int64_t run = 0; run < begin; run++)
+        total += job.board->run[run].sum;
     for (int64_t run = begin; run < end; run++)
-        total = add_run(job, run, total, &totals);
-    if (end * FERRY_SCAN_RUN >= job->count)
-        ferry_set_integer(&totals, job->count, (int64_t)total);
+        total = add_run(&job, run, total, &job.totals);
+    if (end == job.runs)
+        ferry_set_integer(&job.totals, job.count, (int64_t)total);
 }
 
-#define EACH_NAME sum_runs
-#define EACH_JOB ferry_scan_job
-#define EACH_NANOSECONDS (FERRY_SCAN_RUN / 2.0)
-#include "each.inc"
-
-#define EACH_NAME scan_runs
-#define EACH_JOB ferry_scan_job
-#define EACH_NANOSECONDS FERRY_SCAN_RUN
-#include "each.inc"
+void FERRY_ON_TARGET(scan)(ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    (void)channel;
+    if (!((const ferry_scan_job *)job)->board) {
+        scan_runs((void *)job, 0, plan->count);
+        return;
+    }
+    ferry_host_parallel(plan->count, FERRY_SCAN_RUN / 2.0, sum_runs, (void *)job);
+    ferry_host_parallel(plan->count, FERRY_SCAN_RUN, scan_runs, (void *)job);
+}
