@@ -80,13 +80,16 @@ class Peer:
         return (lambda: (function(*taken), wait())), share
 
 
-def laid_out(peer: Peer, case: Case, dtype: str) -> Array:
+def laid_out(peer: Peer, case: Case, dtype: str, is_output: bool = False) -> Array:
+    """As ferry-perf lays it out: an output's rows have more padding, and it is misaligned differently."""
     row, step = int(case.setting("padded", "0")), int(case.setting("stride", "1"))
-    if row and not peer.jax:
-        return peer.random(case.size // row * (row + 1), dtype).reshape(-1, row + 1)[:, :row]
     if peer.jax:  # it has no views
         return peer.random(case.size, dtype)
-    return peer.random(case.size * step + 1, dtype)[1 if case.setting("unaligned") else 0 :: step][: case.size]
+    if row:
+        pitch = row + 1 + is_output
+        return peer.random(case.size // row * pitch, dtype).reshape(-1, pitch)[:, :row]
+    offset = (3 if is_output and np.dtype(dtype).itemsize < 8 else 1) if case.setting("unaligned") else 0
+    return peer.random(case.size * step + offset, dtype)[offset::step][: case.size]
 
 
 def knots_and_queries(peer: Peer, case: Case) -> tuple[Array, Array, float]:
@@ -137,7 +140,7 @@ def searchsorted(peer: Peer, case: Case) -> Job | None:
 def spacing(peer: Peer, case: Case) -> Job | None:
     x = laid_out(peer, case, case.dtype("f64"))
     if peer.name == "NumPy":
-        return peer.job(np.spacing, x, np.empty_like(x))
+        return peer.job(np.spacing, x, laid_out(peer, case, x.dtype.name, is_output=True))
     if peer.jax:
         return peer.job(peer.lib.spacing, x)
     return peer.job(lambda x, far: peer.lib.nextafter(x, far) - x, x, peer.maker.full(1, math.inf, x.dtype))
@@ -150,7 +153,8 @@ def scale(peer: Peer, case: Case) -> Job | None:
     if peer.jax:
         return peer.job(lambda z: lib.conj(z / 1.0001), z)
     conjugate = getattr(lib, "conj_physical", lib.conj)
-    return peer.job(lambda z, out: conjugate(lib.divide(z, 1.0001, out=out), out=out), z, peer.maker.empty_like(z))
+    out = laid_out(peer, case, z.dtype.name, is_output=True)
+    return peer.job(lambda z, out: conjugate(lib.divide(z, 1.0001, out=out), out=out), z, out)
 
 
 def copy_shape(case: Case) -> list[int]:
@@ -169,7 +173,7 @@ def copy(peer: Peer, case: Case) -> Job | None:
     if peer.jax:
         return peer.job(lambda a: a.transpose(axes).astype(to) + 0, source)
     source = source.transpose(axes)
-    out = peer.maker.empty(source.shape, to) if case.setting("axes") else laid_out(peer, case, to)
+    out = peer.maker.empty(source.shape, to) if case.setting("axes") else laid_out(peer, case, to, is_output=True)
     if peer.name == "PyTorch":
         return peer.job(peer.lib.Tensor.copy_, out, source)
     return peer.job(peer.lib.copyto, out, source)
