@@ -34,12 +34,27 @@ static void interpolate_directly(ferry_call *call, const ferry_curve *curve, con
     }
 }
 
+/* Returns whether that settled the call. */
+static int interpolate_in_one_launch(ferry_call *call, const ferry_curve *curve, const ferry_view *out,
+                                     const ferry_view *x, const ferry_view *xp, const ferry_view *fp)
+{
+    if (curve->period != 0 || ferry_is_complex(out->type) || !ferry_can_check_in_passing(out, x, xp))
+        return 0;
+    ferry_curve_job job = {*curve, call->site.channel.report, 0, 1};
+    job.curve.knots = ferry_knots_of(xp, 0);
+    ferry_curve_set_values(&job.curve, fp, 0);
+    ferry_map(&call->site, FERRY_LOOP_interp_curve, out, x, NULL, &job);
+    return ferry_take_report(&call->site) == FERRY_NOTHING;
+}
+
 static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *out, const ferry_view *x,
                         const ferry_view *indices, const ferry_view *xp, const ferry_view *fp,
                         const ferry_interp_options *options)
 {
     const int64_t given_knots = xp->shape[0];
     const int pays = ferry_index_pays(call->device, given_knots, ferry_count(x));
+    if (!pays && !indices && interpolate_in_one_launch(call, curve, out, x, xp, fp))
+        return;
     /* Indices say nothing about a periodic table, and a prepared complex one has no loop that takes them. */
     const int uses_indices = indices && curve->period == 0 && !(pays && ferry_is_complex(fp->type));
     ferry_samples *samples = pays && !uses_indices ? ferry_room_for_samples(&call->site) : NULL;
@@ -57,19 +72,6 @@ static void interpolate(ferry_call *call, ferry_curve *curve, const ferry_view *
     if (indices)
         ferry_require_integers_within(call, "indices", indices, 0, given_knots);
     ferry_reject_outside(call, curve, x);
-}
-
-/* Returns whether that settled the call. */
-static int interpolate_in_one_launch(ferry_call *call, const ferry_curve *curve, const ferry_view *out,
-                                     const ferry_view *x, const ferry_view *xp, const ferry_view *fp)
-{
-    if (curve->period != 0 || ferry_is_complex(out->type) || !ferry_can_check_in_passing(out, x, xp))
-        return 0;
-    ferry_curve_job job = {*curve, call->site.channel.report, 0, 1};
-    job.curve.knots = ferry_knots_of(xp, 0);
-    ferry_curve_set_values(&job.curve, fp, 0);
-    ferry_map(&call->site, FERRY_LOOP_interp_curve, out, x, NULL, &job);
-    return ferry_take_report(&call->site) == FERRY_NOTHING;
 }
 
 static ferry_status front_door(const char *function, ferry_view *out, ferry_view *x, ferry_view *indices,
@@ -90,8 +92,7 @@ static ferry_status front_door(const char *function, ferry_view *out, ferry_view
     /* A failure must leave the inputs intact, and a complex output may be written a part at a time. */
     call.rereads_inputs =
         indices || ferry_curve_can_fail(&curve) || (ferry_is_ok(&call) && ferry_is_complex(out->type));
-    if (xp->shape[0] > 0 && ferry_ready(&call) &&
-        (indices || !interpolate_in_one_launch(&call, &curve, out, x, xp, fp)))
+    if (xp->shape[0] > 0 && ferry_ready(&call))
         interpolate(&call, &curve, out, x, indices, xp, fp, options);
     return ferry_end(&call);
 }

@@ -1,6 +1,5 @@
 #include "survey.h"
 
-#include "indexer.h"
 #include "inspect.h"
 
 enum { MOST_KNOTS_IN_PASSING = 1 << 21 };
@@ -53,6 +52,5 @@ int ferry_can_check_in_passing(const ferry_view *out, const ferry_view *x, const
 {
     const int64_t count = knots->shape[0];
     return out->device != FERRY_HOST && out->data != x->data && ferry_is_in(knots->type, FERRY_REALS) && count > 1 &&
-           count <= MOST_KNOTS_IN_PASSING && ferry_count(x) > 0 &&
-           !ferry_index_pays(out->device, count, ferry_count(x));
+           count <= MOST_KNOTS_IN_PASSING && ferry_count(x) > 0;
 }

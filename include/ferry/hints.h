@@ -33,9 +33,11 @@
 #if defined(__NVPTX__) || defined(__AMDGCN__) || defined(__SPIR__)
 #define FERRY_PREFETCH_PAYS 0 /* a GPU hides latency with its threads */
 typedef int32_t ferry_short;
+typedef int32_t ferry_long;
 #else
 #define FERRY_PREFETCH_PAYS 1
 typedef int16_t ferry_short; /* the fastest integer for 16 bits: a vector holds twice as many */
+typedef int64_t ferry_long;  /* the widest that takes one instruction */
 #endif
 
 #ifdef __clang__
@@ -43,11 +45,14 @@ typedef int16_t ferry_short; /* the fastest integer for 16 bits: a vector holds 
 #define FERRY_UNROLL _Pragma("unroll")
 #define FERRY_NO_UNROLL _Pragma("nounroll")
 #define FERRY_NO_VECTORS _Pragma("clang loop vectorize(disable)")
+/* For a loop of 16 steps, which would otherwise be unrolled first and then vectorised only in parts. */
+#define FERRY_AS_ONE_VECTOR _Pragma("clang loop vectorize(assume_safety) vectorize_width(16) unroll(disable)")
 #else
 #define FERRY_UNPREDICTABLE(condition) (condition)
 #define FERRY_UNROLL
 #define FERRY_NO_UNROLL
 #define FERRY_NO_VECTORS
+#define FERRY_AS_ONE_VECTOR
 #endif
 
 #ifdef FERRY_LIBRARY
@@ -122,6 +127,35 @@ FERRY_INLINE void ferry_zip(ferry_16_bytes *low, ferry_16_bytes *high, ferry_16_
     for (int at = 0; at < 32; at += width)
         memcpy((char *)(at < 16 ? low : high) + at % 16, (char *)(at / width % 2 ? &b : &a) + at / width / 2 * width,
                (size_t)width);
+#endif
+}
+
+/* Sets fields[j][i] to records[at[i] + j], for 16 records of 4 words. Loading whole records and turning them in
+ * registers is faster than gathering each field. */
+FERRY_INLINE void ferry_gather_records(double fields[4][16], const double *records, const uint32_t *at)
+{
+#if defined(__clang__) && defined(__AVX__)
+    typedef double four __attribute__((vector_size(32), aligned(8)));
+    typedef double eight __attribute__((vector_size(64), aligned(8)));
+#define FERRY_BOTH(i, j) \
+    __builtin_shufflevector(*(const four *)(records + at[i]), *(const four *)(records + at[j]), 0, 1, 2, 3, 4, 5, 6, 7)
+#define FERRY_ONES(a, b, j) \
+    __builtin_shufflevector(a, b, j, (j) + 8, (j) + 2, (j) + 10, (j) + 4, (j) + 12, (j) + 6, (j) + 14)
+#define FERRY_TWOS(a, b, j) \
+    __builtin_shufflevector(a, b, j, (j) + 1, (j) + 4, (j) + 5, (j) + 8, (j) + 9, (j) + 12, (j) + 13)
+    FERRY_UNROLL
+    for (int i = 0; i < 16; i += 8) {
+        const eight a = FERRY_BOTH(i, i + 2), b = FERRY_BOTH(i + 1, i + 3);
+        const eight c = FERRY_BOTH(i + 4, i + 6), d = FERRY_BOTH(i + 5, i + 7);
+        *(eight *)&fields[0][i] = FERRY_TWOS(FERRY_ONES(a, b, 0), FERRY_ONES(c, d, 0), 0);
+        *(eight *)&fields[1][i] = FERRY_TWOS(FERRY_ONES(a, b, 1), FERRY_ONES(c, d, 1), 0);
+        *(eight *)&fields[2][i] = FERRY_TWOS(FERRY_ONES(a, b, 0), FERRY_ONES(c, d, 0), 2);
+        *(eight *)&fields[3][i] = FERRY_TWOS(FERRY_ONES(a, b, 1), FERRY_ONES(c, d, 1), 2);
+    }
+#else
+    for (int i = 0; i < 16; i++)
+        for (int j = 0; j < 4; j++)
+            memcpy(&fields[j][i], records + at[i] + j, sizeof *records);
 #endif
 }
 

@@ -86,14 +86,20 @@ FERRY_INLINE double ferry_reduce(const ferry_lookup *lookup, double x)
     return lookup->period != 0 ? ferry_wrap(x, lookup->period) : x;
 }
 
-FERRY_INLINE ferry_location ferry_locate(const ferry_lookup *lookup, double x)
+/* Private: for an x that is reduced already. */
+FERRY_INLINE ferry_location ferry_location_from(const ferry_lookup *lookup, double x, uint32_t key, uint32_t probe)
 {
-    x = ferry_reduce(lookup, x);
-    const uint32_t key = ferry_key(&lookup->index, x), probe = ferry_probe(&lookup->index, key);
     int32_t interval = ferry_sure_interval(lookup, probe);
     if (FERRY_RARELY(!ferry_probe_is_sure(&lookup->index, probe)))
         interval = ferry_settle_interval(lookup, x, ferry_bucket_span(&lookup->index, key));
     return ferry_location_in(lookup, interval, x);
+}
+
+FERRY_INLINE ferry_location ferry_locate(const ferry_lookup *lookup, double x)
+{
+    x = ferry_reduce(lookup, x);
+    const uint32_t key = ferry_key(&lookup->index, x);
+    return ferry_location_from(lookup, x, key, ferry_probe(&lookup->index, key));
 }
 
 /* Starts to fetch what lookups at x will read in `count` tables: lookups[which[i]], or lookups[i] if `which` is NULL.

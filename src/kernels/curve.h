@@ -98,10 +98,9 @@ FERRY_INLINE double ferry_curve_after(const ferry_curve_job *job, double x, int6
 
 FERRY_INLINE double ferry_interp_curve(const ferry_curve_job *job, double x)
 {
-    const ferry_knots *knots = &job->curve.knots;
     if (job->curve.period != 0)
         x = ferry_wrap(x, job->curve.period);
-    return ferry_curve_after(job, x, ferry_bisect_real(knots, ferry_all_knots(knots), x, FERRY_RIGHT));
+    return ferry_curve_after(job, x, ferry_count_below(&job->curve.knots, x, FERRY_RIGHT));
 }
 
 FERRY_INLINE double ferry_interp_curve_at(const ferry_curve_job *job, double x, int64_t count)

@@ -39,6 +39,30 @@ FERRY_INLINE int64_t ferry_bisect_real(const ferry_knots *knots, ferry_span span
     return span.first;
 }
 
+/* How many knots are not above each x. The queries bisect in step, so that their loads overlap. */
+FERRY_INLINE void ferry_bisect_in_step(const ferry_knots *knots, const double *restrict x, int64_t count,
+                                       ferry_long *restrict below)
+{
+    for (int64_t i = 0; i < count; i++)
+        below[i] = 0;
+    for (ferry_long left = (ferry_long)knots->count; left > 0; left >>= 1)
+        for (int64_t i = 0; i < count; i++) {
+            const ferry_long middle = below[i] + ((left - 1) >> 1);
+            below[i] = FERRY_UNPREDICTABLE(ferry_knot(knots, middle) <= x[i]) ? middle + 1 : below[i];
+        }
+}
+
+/* Among all the knots. */
+FERRY_INLINE int64_t ferry_count_below(const ferry_knots *given, double x, ferry_side side)
+{
+    const double highest = ferry_highest_below(x, side);
+    ferry_long below;
+    if (FERRY_RARELY(given->count > INT32_MAX || x != x))
+        return ferry_bisect_real(given, ferry_all_knots(given), x, side);
+    FERRY_WITH_KNOTS(knots, given, ferry_bisect_in_step(&knots, &highest, 1, &below));
+    return below;
+}
+
 FERRY_INLINE int64_t ferry_bisect_integer(const ferry_knots *knots, ferry_span span, int64_t x, ferry_side side)
 {
     if (side == FERRY_LEFT && x == INT64_MIN)

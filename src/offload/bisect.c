@@ -3,7 +3,7 @@
 #include "kernels/survey.h"
 #include "skeleton.h"
 
-enum { GAPS_PER_LANE = 2 };
+enum { GAPS_PER_LANE = 2, QUERIES = 2 };
 
 /* See ferry_can_check_in_passing. */
 FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, int64_t lane, int64_t lanes)
@@ -15,39 +15,31 @@ FERRY_INLINE void check_order(const ferry_knots *knots, ferry_report *report, in
         ferry_raise(report, 0);
 }
 
-/* ferry_bisect_real in 32 bits, which halves a GPU's work. */
-FERRY_INLINE uint32_t bisect_narrowly(const ferry_knots *knots, double highest)
+FERRY_INLINE unsigned search_quickly(const ferry_search_job *job, int count, const double *x, int64_t *out)
 {
-    uint32_t first = 0;
-    for (uint32_t count = (uint32_t)knots->count; count > 0; count >>= 1) {
-        const uint32_t middle = first + (count - 1) / 2;
-        first = ferry_knot(knots, middle) <= highest ? middle + 1 : first;
+    double highest[QUERIES];
+    ferry_long below[QUERIES];
+    unsigned left = 0;
+    if (FERRY_RARELY(job->knots.count > INT32_MAX))
+        return ~0U;
+    FOR_EACH_TOOTH (i, ~0U, count)
+        highest[i] = ferry_highest_below(x[i], job->side);
+    FERRY_WITH_KNOTS(knots, &job->knots, ferry_bisect_in_step(&knots, highest, count, below));
+    FOR_EACH_TOOTH (i, ~0U, count) {
+        out[i] = below[i];
+        left |= (unsigned)(x[i] != x[i]) << i;
     }
-    return first;
-}
-
-FERRY_INLINE int64_t bisect(const ferry_knots *given, double x, ferry_side side)
-{
-    uint32_t below;
-    if (FERRY_RARELY(given->count > INT32_MAX || x != x))
-        return ferry_bisect_real(given, ferry_all_knots(given), x, side);
-    FERRY_WITH_KNOTS(knots, given, below = bisect_narrowly(&knots, ferry_highest_below(x, side)));
-    return below;
-}
-
-FERRY_INLINE double interpolate(const ferry_curve_job *job, double x)
-{
-    x = job->curve.period != 0 ? ferry_wrap(x, job->curve.period) : x;
-    return ferry_curve_after(job, x, bisect(&job->curve.knots, x, FERRY_RIGHT));
+    return left;
 }
 
 #define MAP bisect_reals, int64_t, double
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
-#define MAP_NANOSECONDS 20
+#define MAP_DEPTH QUERIES
+#define MAP_QUICK(job, count, x, b, out) search_quickly(job, count, x, out)
 #define MAP_BESIDES(job, lane, lanes) check_order(&(job)->knots, (job)->order_report, lane, lanes)
 #define MAP_FEWEST_LANES(job) ((job)->order_report ? (job)->knots.count / GAPS_PER_LANE : 0)
-#define MAP_APPLY(job, x, b) bisect(&(job)->knots, x, (job)->side)
+#define MAP_APPLY(job, x, b) ferry_bisect_real(&(job)->knots, ferry_all_knots(&(job)->knots), x, (job)->side)
 #include "map.inc"
 
 #define MAP interp_curve, double, double
@@ -57,5 +49,5 @@ FERRY_INLINE double interpolate(const ferry_curve_job *job, double x)
 #define MAP_BESIDES(job, lane, lanes) \
     check_order(&(job)->curve.knots, (job)->checks_order ? (job)->report : NULL, lane, lanes)
 #define MAP_FEWEST_LANES(job) ((job)->checks_order ? (job)->curve.knots.count / GAPS_PER_LANE : 0)
-#define MAP_APPLY(job, x, b) interpolate(job, x)
+#define MAP_APPLY(job, x, b) ferry_interp_curve(job, x)
 #include "map.inc"

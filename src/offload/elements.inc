@@ -2,6 +2,7 @@
  *
  *   MAP_QUICK(job, count, a, b, out) a short path without branches for `count` elements. It returns a bit for each one
  *                                   that it could not do, and those go through MAP_APPLY afterwards.
+ *   MAP_DEPTH                       with that: how many elements a lane takes
  *   MAP_BESIDES(job, lane, lanes)    other work, which all the lanes of the launch share
  *   MAP_FEWEST_LANES(job)            and how many that takes
  */
@@ -25,8 +26,8 @@
 
 /* Slow work hides its own loads. */
 #ifdef MAP_QUICK
-#define DEPTH 8
-#define BATCH 4
+#define DEPTH MAP_DEPTH
+#define BATCH (DEPTH < 4 ? DEPTH : 4)
 #else
 #define DEPTH (MAP_NANOSECONDS > 4 ? 1 : sizeof(MAP_IN) <= 4 ? 8 : 4)
 #endif
@@ -99,5 +100,6 @@ static void MAP_OWN(run_elements)(int device, MAP_OWN(parameters) * p)
 #undef DEPTH
 #undef BATCH
 #undef MAP_QUICK
+#undef MAP_DEPTH
 #undef MAP_BESIDES
 #undef MAP_FEWEST_LANES

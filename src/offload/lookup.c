@@ -3,7 +3,7 @@
 #include "kernels/table.h"
 #include "skeleton.h"
 
-enum { MOST_QUERIES = 16 }; /* that a lane has */
+enum { QUERIES = 8 }; /* that a lane has */
 
 /* Loads 32 aligned bytes. If every lane began with the first half, they would use only half of the cache's banks. */
 FERRY_INLINE void load_halves(void *to, const void *from)
@@ -15,19 +15,23 @@ FERRY_INLINE void load_halves(void *to, const void *from)
     FERRY_COPY_BYTES(to, halves, sizeof halves);
 }
 
-FERRY_INLINE void find_keys(const ferry_index *index, int count, const double *x, uint32_t *keys)
+/* Loading zones' rulers together takes registers that other lookups need, so only a kernel that knows it has zones
+ * does. */
+FERRY_INLINE void find_keys(const ferry_index *index, int count, const double *x, uint32_t *keys, int knows_of_zones)
 {
-    FOR_EACH_TOOTH (i, ~0U, count)
-        keys[i] = ferry_key(index, x[i]);
+    FOR_EACH_TOOTH (i, ~0U, count) {
+        ferry_ruler ruler;
+        if (knows_of_zones)
+            load_halves(&ruler, &index->zones[ferry_measure(&index->ruler, x[i])]);
+        keys[i] = knows_of_zones ? ferry_measure(&ruler, x[i]) : ferry_key(index, x[i]);
+    }
 }
 
-FERRY_INLINE unsigned search_quickly(const ferry_search_job *job, int count, const double *x, const void *unused,
-                                     int64_t *out)
+FERRY_INLINE unsigned search_quickly(const ferry_search_job *job, int count, const double *x, int64_t *out)
 {
-    uint32_t keys[MOST_QUERIES];
+    uint32_t keys[QUERIES];
     unsigned left = 0;
-    (void)unused;
-    find_keys(&job->index, count, x, keys);
+    find_keys(&job->index, count, x, keys, 0);
     FOR_EACH_TOOTH (i, ~0U, count) {
         const uint32_t probe = ferry_probe(&job->index, keys[i]);
         out[i] = ferry_probe_count(&job->index, probe);
@@ -36,27 +40,26 @@ FERRY_INLINE unsigned search_quickly(const ferry_search_job *job, int count, con
     return left;
 }
 
-FERRY_INLINE unsigned search_integers_quickly(const ferry_search_job *job, int count, const int64_t *x,
-                                              const void *unused, int64_t *out)
+FERRY_INLINE unsigned search_integers_quickly(const ferry_search_job *job, int count, const int64_t *x, int64_t *out)
 {
-    double reals[MOST_QUERIES];
+    double reals[QUERIES];
     FOR_EACH_TOOTH (i, ~0U, count)
         reals[i] = (double)x[i];
-    return search_quickly(job, count, reals, unused, out);
+    return search_quickly(job, count, reals, out);
 }
 
-/* A probe that is not sure is still a good guess, which the row itself then confirms. */
-FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, double *x, const void *unused, double *f)
+/* A probe that is not sure is still a good guess, which the row itself then confirms. The kernel that knows of zones
+ * gets no period and no cells. */
+FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, double *x, double *f, int knows_of_zones)
 {
     const ferry_lookup *lookup = &job->lookup;
-    uint32_t keys[MOST_QUERIES];
+    uint32_t keys[QUERIES];
     unsigned left = 0;
-    (void)unused;
-    if (lookup->period != 0)
+    if (!knows_of_zones && lookup->period != 0)
         FOR_EACH_TOOTH (i, ~0U, count)
             x[i] = ferry_try_wrap(x[i], lookup->period, job->frequency);
-    find_keys(&lookup->index, count, x, keys);
-    if (job->cells) {
+    find_keys(&lookup->index, count, x, keys, knows_of_zones);
+    if (!knows_of_zones && job->cells) {
         FOR_EACH_TOOTH (i, ~0U, count)
             left |= (unsigned)!ferry_row_serves(ferry_nth_row(job->cells, keys[i] >> lookup->index.low_bits >> 1), x[i],
                                                 &f[i])
@@ -89,28 +92,49 @@ FERRY_INLINE unsigned interp_at_quickly(const ferry_table_job *job, int count, c
 #define MAP search_reals, int64_t, double
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
-#define MAP_QUICK search_quickly
+#define MAP_DEPTH QUERIES
+#define MAP_QUICK(job, count, x, b, out) search_quickly(job, count, x, out)
 #define MAP_APPLY(job, x, b) ferry_search_real(job, x)
 #include "map.inc"
 
 #define MAP search_integers, int64_t, int64_t
 #define MAP_JOB ferry_search_job
 #define MAP_WIDENS
-#define MAP_QUICK search_integers_quickly
+#define MAP_DEPTH QUERIES
+#define MAP_QUICK(job, count, x, b, out) search_integers_quickly(job, count, x, out)
 #define MAP_APPLY(job, x, b) ferry_search_integer(job, x)
 #include "map.inc"
 
-#define MAP interp_table, double, double
+ferry_loop FERRY_ON_TARGET(interp_any), FERRY_ON_TARGET(interp_zoned);
+
+#define MAP interp_any, double, double
 #define MAP_JOB ferry_table_job
 #define MAP_WIDENS
-#define MAP_QUICK interp_quickly
+#define MAP_DEPTH QUERIES
+#define MAP_QUICK(job, count, x, b, f) interp_quickly(job, count, x, f, 0)
 #define MAP_APPLY(job, x, b) ferry_interp_table(job, x)
 #include "map.inc"
+
+#define MAP interp_zoned, double, double
+#define MAP_JOB ferry_table_job
+#define MAP_WIDENS
+#define MAP_DEPTH QUERIES
+#define MAP_QUICK(job, count, x, b, f) interp_quickly(job, count, x, f, 1)
+#define MAP_APPLY(job, x, b) ferry_interp_table(job, x)
+#include "map.inc"
+
+void FERRY_ON_TARGET(interp_table)(ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    const ferry_table_job *table = job;
+    const int has_zones = table->lookup.index.zone_count > 0 && table->lookup.period == 0 && !table->cells;
+    (has_zones ? FERRY_ON_TARGET(interp_zoned) : FERRY_ON_TARGET(interp_any))(channel, plan, job);
+}
 
 #define MAP interp_table_at, double, double
 #define MAP_SECOND int64_t
 #define MAP_JOB ferry_table_job
 #define MAP_WIDENS
+#define MAP_DEPTH QUERIES
 #define MAP_QUICK interp_at_quickly
 #define MAP_APPLY ferry_interp_table_at
 #include "map.inc"

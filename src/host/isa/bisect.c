@@ -1,24 +1,11 @@
-/* Searching and interpolating with no index on the host. Queries bisect in step, so that their loads overlap. */
+/* Searching and interpolating with no index on the host. */
 #include "kernels/curve.h"
 #include "skeleton.h"
 
 enum { GROUP = 64, FEW_KNOTS = 24, LANES = 8 };
 
-/* How many knots are not above each x. */
-FERRY_INLINE void bisect_group(const ferry_knots *knots, const double *restrict x, int64_t count,
-                               int64_t *restrict below)
-{
-    const ferry_span all = ferry_all_knots(knots);
-    for (int64_t i = 0; i < count; i++)
-        below[i] = all.count > 0 ? ferry_halve(all, ferry_knot(knots, ferry_middle(all)) <= x[i]).first : 0;
-    for (int64_t left = all.count >> 1; left > 0; left >>= 1)
-        for (int64_t i = 0; i < count; i++) {
-            const ferry_span span = {below[i], left};
-            below[i] = ferry_halve(span, ferry_knot(knots, ferry_middle(span)) <= x[i]).first;
-        }
-}
-
-/* The same for LANES queries, by comparing them with every knot. That takes no scattered loads. */
+/* Counts the knots that are not above LANES queries, by comparing them with every knot. That takes no scattered loads.
+ */
 FERRY_INLINE void count_below(const ferry_knots *knots, const double *restrict x, int64_t *restrict below)
 {
     int64_t counts[LANES] = {0};
@@ -37,7 +24,7 @@ FERRY_INLINE void search_group(const ferry_knots *knots, const double *restrict 
     for (; knots->count <= FEW_KNOTS && done + LANES <= count; done += LANES)
         count_below(knots, x + done, below + done);
     if (done < count)
-        bisect_group(knots, x + done, count - done, below + done);
+        ferry_bisect_in_step(knots, x + done, count - done, below + done);
 }
 
 static void bisect(const ferry_knots *given, const double *restrict x, int64_t count, int64_t *restrict below)

@@ -2,50 +2,89 @@
 #include "kernels/search.h"
 #include "probe.h"
 
-FERRY_INLINE void search(const ferry_search_job *job, int64_t total, int64_t *out, const void *queries, int integers)
+typedef struct searching {
+    const ferry_search_job *job;
+    ferry_index index;
+    int64_t *out;
+    const void *queries;
+    int integers, streams;
+} searching;
+
+FERRY_INLINE int search_take(searching *s, ferry_group *group)
 {
-    const ferry_index index = job->index;
-    for (int64_t done = 0; done < total; done += FERRY_BLOCK) {
-        const int64_t count = ferry_min(FERRY_BLOCK, total - done), *words = (const int64_t *)queries + done;
-        double reals[FERRY_BLOCK];
-        uint32_t probes[FERRY_BLOCK];
-        uint8_t unsure[FERRY_BLOCK];
-        const double *x = integers ? reals : (const double *)words;
-        for (int64_t i = 0; integers && i < count; i++)
-            reals[i] = (double)words[i];
-        ferry_probe_block(&index, job->knots.count, x, count, probes);
-        for (int64_t i = 0; i < count; i++)
-            unsure[i] = !ferry_probe_is_sure(&index, probes[i]);
-        for (int64_t i = 0; (i = ferry_next_mark(unsure, i, count)) < count; i++)
-            probes[i] = (uint32_t)(integers ? ferry_search_integer(job, words[i]) : ferry_search_real(job, x[i]))
-                        << index.low_bits;
-        for (int64_t i = 0; i < count; i++)
-            out[done + i] = ferry_probe_count(&index, probes[i]);
+    ferry_take_group(group, s->queries);
+    if (s->integers) {
+        FERRY_FOR_GROUP (i)
+            group->x[i] = (double)(int64_t)ferry_bits(group->x[i]);
     }
+    return 1;
 }
 
-static void run_reals(const void *job, int64_t count, void *out, const void *x, const void *unused)
+/* A doubt will be settled among the knots. */
+FERRY_INLINE void search_aim(searching *s, ferry_group *group)
 {
-    (void)unused;
-    search(job, count, out, x, 0);
+    const ferry_knots *knots = &s->job->knots;
+    FERRY_FOR_BITS (
+        i, FERRY_RARELY(group->has_doubt) && knots->count > FERRY_CACHED_KNOTS ? ferry_doubts(group, &s->index) : 0)
+        ferry_read_ahead(knots->data, ferry_probe_count(&s->index, group->probes[i]) * knots->step, 1);
 }
 
-static void run_integers(const void *job, int64_t count, void *out, const void *x, const void *unused)
+FERRY_APART void settle(const ferry_search_job *job, const ferry_group *group, const int64_t *integers, int64_t *below)
 {
-    (void)unused;
-    search(job, count, out, x, 1);
+    FERRY_FOR_BITS (i, ferry_doubts(group, &job->index))
+        below[i] =
+            integers ? ferry_search_integer(job, integers[group->first + i]) : ferry_search_real(job, group->x[i]);
 }
+
+FERRY_INLINE void search_finish(searching *s, ferry_group *group)
+{
+    FERRY_ALIGNED(FERRY_LINE) int64_t below[FERRY_GROUP];
+    FERRY_FOR_GROUP (i)
+        below[i] = ferry_probe_count(&s->index, group->probes[i]);
+    if (FERRY_RARELY(group->has_doubt))
+        settle(s->job, group, s->integers ? s->queries : NULL, below);
+    ferry_put_group(group, s->out, below, s->streams);
+}
+
+#define STAGES_NAME search
+#define STAGES_STATE searching
+#include "stages.inc"
+
+static void run(const ferry_search_job *job, int64_t total, void *out, const void *queries, int integers, int streams)
+{
+    searching s = {job, job->index, out, queries, integers, streams};
+    search(&s, &s.index, job->knots.count > FERRY_CACHED_KNOTS, total);
+}
+
+#define DEFINE_RUN(name, integers, streams)                                                        \
+    static void name(const void *job, int64_t total, void *out, const void *x, const void *unused) \
+    {                                                                                              \
+        (void)unused;                                                                              \
+        run(job, total, out, x, integers, streams);                                                \
+    }
+DEFINE_RUN(run_reals, 0, 0)
+DEFINE_RUN(stream_reals, 0, 1)
+DEFINE_RUN(run_integers, 1, 0)
+DEFINE_RUN(stream_integers, 1, 1)
 
 void FERRY_ON_TARGET(search_reals)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {
-        .run = run_reals, .inputs = 1, .widens = 1, .working = {FERRY_I64, FERRY_F64}, .nanoseconds = 1};
+    static const ferry_host_loop loop = {.run = run_reals,
+                                         .stream = stream_reals,
+                                         .inputs = 1,
+                                         .widens = 1,
+                                         .working = {FERRY_I64, FERRY_F64},
+                                         .nanoseconds = 1};
     ferry_host_map(&loop, channel, plan, job);
 }
 
 void FERRY_ON_TARGET(search_integers)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {
-        .run = run_integers, .inputs = 1, .widens = 1, .working = {FERRY_I64, FERRY_I64}, .nanoseconds = 1};
+    static const ferry_host_loop loop = {.run = run_integers,
+                                         .stream = stream_integers,
+                                         .inputs = 1,
+                                         .widens = 1,
+                                         .working = {FERRY_I64, FERRY_I64},
+                                         .nanoseconds = 1};
     ferry_host_map(&loop, channel, plan, job);
 }

@@ -139,13 +139,20 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
     return count;
 }
 
+/* A slow loop that can stream reads ahead as it goes, and is best left to run. */
+static int paces_itself(const ferry_walk *walk)
+{
+    return walk->nanoseconds > 0 && ((const mapping *)walk->context)->loop->stream;
+}
+
 /* A core's prefetchers fetch only so much of one run at a time. So a tile that comes from memory is cut into strands,
  * which take turns. They start at different places in their pages, or loads would wait for stores that look alike. */
 static void map_far_rows(const ferry_walk *walk, const ferry_tile *tile)
 {
     const int64_t *width = walk->plan->axis[0].step, total = tile->rows * tile->columns;
     const int is_slow = walk->nanoseconds > 0; /* it leaves one strand time enough to arrive */
-    const int64_t piece = (is_slow ? SLOW_PIECE_BYTES : PIECE_BYTES) / ferry_max(width[0], width[1]);
+    const int64_t piece_bytes = !is_slow ? PIECE_BYTES : paces_itself(walk) ? FAR_TILE_BYTES : SLOW_PIECE_BYTES;
+    const int64_t piece = piece_bytes / ferry_max(width[0], width[1]);
     const int64_t share =
         is_slow ? total : ferry_divide_up(total, STRANDS * piece) * piece + PAGE_BYTES / STRANDS / width[0];
     strand strands[STRANDS];
@@ -167,7 +174,8 @@ static void choose_tiles(ferry_walk *walk, int64_t widest)
     const int64_t length = walk->plan->axis[0].extent;
     const int is_plain = ferry_has_plain_rows(m->loop, walk->plan);
     if (is_plain && (walk->plan->rank == 1 || length >= LONG_ROW)) {
-        const int has_strands = m->is_far && length * widest >= PIECE_BYTES / 2;
+        const int has_strands =
+            m->is_far && length * widest >= PIECE_BYTES / 2 && (walk->streams || !paces_itself(walk));
         walk->visit = has_strands ? map_far_rows : map_rows;
         walk->elements = has_strands ? FAR_TILE_BYTES / widest : FERRY_TILE_ELEMENTS;
         return;
