@@ -2,7 +2,7 @@
 #include "kernels/ragged.h"
 #include "skeleton.h"
 
-enum { PACKET_WORDS = FERRY_WIDEST / sizeof(uint32_t) };
+enum { PACKET_WORDS = FERRY_WIDEST / sizeof(uint32_t), PACKET_DEPTH = 4, STRADDLER_DEPTH = 3 };
 
 typedef struct {
     ferry_ragged_job job;
@@ -10,6 +10,7 @@ typedef struct {
     uint32_t fill_words[PACKET_WORDS]; /* a packet of a fill that is passed by value; else zeros */
     ferry_divisor units;               /* in an item */
     ferry_divisor per_row;             /* runs of slots that neighbours share, or for packets units */
+    int gap_rows, gap_columns;         /* from one of a lane's packets to its next */
     int neighbour_bits;                /* 2^this lanes take slots or rows that are next to each other */
     int is_crossed, pads;
 } ragged_parameters;

@@ -4,7 +4,6 @@
 #define WIDTH ((int)sizeof(RAGGED_UNIT))
 #define SIZE (FERRY_WIDEST / WIDTH)
 #define ELEMENT_DEPTH (WIDTH < 8 ? 8 : 4)
-#define PACKET_DEPTH 4
 
 /* Units narrower than a word are kept in words, or each would take a register. */
 typedef union FERRY_ALIGNED(FERRY_WIDEST) {
@@ -60,6 +59,26 @@ FERRY_INLINE void OWN(elements_lane)(const ragged_parameters *p, int64_t team, i
 #define LAUNCH_PARAMETERS ragged_parameters
 #include "launch.inc"
 
+/* The packet's unit 0 is at that column of a row. */
+FERRY_INLINE void OWN(fill_packet)(OWN(packet) * packet, const ragged_parameters *p, int column)
+{
+    const ferry_ragged_job *job = &p->job;
+    FERRY_COPY_BYTES(packet->word, p->fill_words, sizeof p->fill_words);
+    if (!job->fill)
+        return;
+    int unit = (int)((unsigned)column % (unsigned)job->units);
+    FOR_EACH_TOOTH (i, ~0U, SIZE) {
+        const RAGGED_UNIT fill = OWN(fill)(job, unit);
+        uint32_t bits = 0;
+        FERRY_COPY_BYTES(&bits, &fill, WIDTH < 4 ? WIDTH : 0);
+        if (WIDTH < 4)
+            packet->word[i * WIDTH / 4] |= bits << 8 * (i * WIDTH % 4);
+        else
+            packet->unit[i] = fill;
+        unit = unit + 1 < (int)job->units ? unit + 1 : 0;
+    }
+}
+
 /* Takes into a packet, whose unit 0 is at that column of a row, those of its units that are values of that row.
  * Narrow units wait in a window, so that several packets' loads are under way before any is needed.
  * A row has fewer than 2^30 units. */
@@ -82,8 +101,9 @@ FERRY_INLINE void OWN(take_values)(OWN(packet) * packet, window *narrow, const f
 FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int lane, int straddle)
 {
     const ferry_ragged_job *job = &p->job;
-    const int64_t first = team * PACKET_DEPTH * FERRY_LANES + lane;
-    const unsigned teeth = ferry_teeth_below(p->packets - first, FERRY_LANE_BITS, PACKET_DEPTH);
+    const int depth = straddle ? STRADDLER_DEPTH : PACKET_DEPTH;
+    const int64_t first = team * depth * FERRY_LANES + lane;
+    const unsigned teeth = ferry_teeth_below(p->packets - first, FERRY_LANE_BITS, depth);
     const int row_units = (int)p->per_row.value;
     OWN(packet) packet[PACKET_DEPTH];
     int64_t index[PACKET_DEPTH], split[PACKET_DEPTH][2];
@@ -91,34 +111,26 @@ FERRY_INLINE void OWN(pad_packets)(const ragged_parameters *p, int64_t team, int
     window narrow[PACKET_DEPTH];
     if (!teeth)
         return;
-    FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH) {
-        index[i] = (teeth >> i & 1 ? first + i * FERRY_LANES : first) * SIZE;
-        column[i] = (int)ferry_peel(&index[i], &p->per_row);
+    index[0] = first * SIZE;
+    column[0] = (int)ferry_peel(&index[0], &p->per_row);
+    FOR_EACH_TOOTH (i, ~1U, depth) { /* a tooth that does not exist repeats the one before */
+        const int exists = (int)(teeth >> i & 1), further = column[i - 1] + (exists ? p->gap_columns : 0);
+        index[i] = index[i - 1] + ((exists ? p->gap_rows : 0) + (further >= row_units));
+        column[i] = further >= row_units ? further - row_units : further;
+    }
+    FOR_EACH_TOOTH (i, ~0U, depth)
         ferry_load_wide(split[i], FERRY_I64, job->splits.data + index[i] * job->splits.step, job->splits.step,
                         job->splits.type, 3, 2);
-    }
-    FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH) {
-        FERRY_COPY_BYTES(packet[i].word, p->fill_words, sizeof p->fill_words);
-        if (job->fill) {
-            int unit = (int)((unsigned)column[i] % (unsigned)job->units);
-            FOR_EACH_TOOTH (j, ~0U, SIZE) {
-                const RAGGED_UNIT fill = OWN(fill)(job, unit);
-                uint32_t bits = 0;
-                FERRY_COPY_BYTES(&bits, &fill, WIDTH < 4 ? WIDTH : 0);
-                if (WIDTH < 4)
-                    packet[i].word[j * WIDTH / 4] |= bits << 8 * (j * WIDTH % 4);
-                else
-                    packet[i].unit[j] = fill;
-                unit = unit + 1 < (int)job->units ? unit + 1 : 0;
-            }
-        }
-    }
-    FOR_EACH_TOOTH (i, ~0U, PACKET_DEPTH)
+    FOR_EACH_TOOTH (i, WIDTH < 4 ? 0 : ~0U, depth)
+        OWN(fill_packet)(&packet[i], p, column[i]);
+    FOR_EACH_TOOTH (i, ~0U, depth)
         OWN(take_values)(&packet[i], &narrow[i], job, ferry_row_between(job, index[i], split[i][0], split[i][1]),
                          column[i]);
-    FOR_EACH_TOOTH (i, teeth, PACKET_DEPTH) {
-        if (WIDTH < 4)
+    FOR_EACH_TOOTH (i, teeth, depth) {
+        if (WIDTH < 4) { /* only now, since the windows take the registers */
+            OWN(fill_packet)(&packet[i], p, column[i]);
             merge_window(packet[i].word, &narrow[i]);
+        }
         FERRY_NO_UNROLL
         while (straddle && (column[i] -= row_units) > -SIZE) {
             OWN(take_values)(&packet[i], &narrow[i], job, ferry_row_of(job, ++index[i]), column[i]);
@@ -186,9 +198,14 @@ static void RAGGED_NAME(int device, ragged_parameters *p)
         for (int at = 0; at < FERRY_WIDEST && !job->fill; at += WIDTH)
             memcpy((char *)p->fill_words + at, job->fill_bits, WIDTH);
         p->per_row = ferry_divisor_of(row_units);
+        p->gap_rows = FERRY_LANES * SIZE / (int)row_units;
+        p->gap_columns = FERRY_LANES * SIZE % (int)row_units;
         p->packets = job->rows * row_units / SIZE;
-        (row_units % SIZE ? OWN(straddlers_launch) : OWN(packets_launch))(
-            device, ferry_divide_up(job->rows * row_units, (int64_t)FERRY_LANES * PACKET_DEPTH * SIZE), p);
+        const int64_t per_tooth = ferry_divide_up(job->rows * row_units, (int64_t)FERRY_LANES * SIZE);
+        if (row_units % SIZE)
+            OWN(straddlers_launch)(device, ferry_divide_up(per_tooth, STRADDLER_DEPTH), p);
+        else
+            OWN(packets_launch)(device, ferry_divide_up(per_tooth, PACKET_DEPTH), p);
     } else {
         OWN(run_elements)(device, p);
     }
@@ -198,6 +215,5 @@ static void RAGGED_NAME(int device, ragged_parameters *p)
 #undef WIDTH
 #undef SIZE
 #undef ELEMENT_DEPTH
-#undef PACKET_DEPTH
 #undef RAGGED_NAME
 #undef RAGGED_UNIT
