@@ -48,18 +48,17 @@ FERRY_INLINE unsigned search_integers_quickly(const ferry_search_job *job, int c
     return search_quickly(job, count, reals, out);
 }
 
-/* A probe that is not sure is still a good guess, which the row itself then confirms. The kernel that knows of zones
- * gets no period and no cells. */
+/* A probe that is not sure is still a good guess, which the row itself then confirms. */
 FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, double *x, double *f, int knows_of_zones)
 {
     const ferry_lookup *lookup = &job->lookup;
     uint32_t keys[QUERIES];
     unsigned left = 0;
-    if (!knows_of_zones && lookup->period != 0)
+    if (lookup->period != 0)
         FOR_EACH_TOOTH (i, ~0U, count)
             x[i] = ferry_try_wrap(x[i], lookup->period, job->frequency);
     find_keys(&lookup->index, count, x, keys, knows_of_zones);
-    if (!knows_of_zones && job->cells) {
+    if (job->cells) {
         FOR_EACH_TOOTH (i, ~0U, count)
             left |= (unsigned)!ferry_row_serves(ferry_nth_row(job->cells, keys[i] >> lookup->index.low_bits >> 1), x[i],
                                                 &f[i])
@@ -125,8 +124,7 @@ ferry_loop FERRY_ON_TARGET(interp_any), FERRY_ON_TARGET(interp_zoned);
 
 void FERRY_ON_TARGET(interp_table)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    const ferry_table_job *table = job;
-    const int has_zones = table->lookup.index.zone_count > 0 && table->lookup.period == 0 && !table->cells;
+    const int has_zones = ((const ferry_table_job *)job)->lookup.index.zone_count > 0;
     (has_zones ? FERRY_ON_TARGET(interp_zoned) : FERRY_ON_TARGET(interp_any))(channel, plan, job);
 }
 
