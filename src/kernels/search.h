@@ -43,9 +43,10 @@ FERRY_INLINE int64_t ferry_bisect_real(const ferry_knots *knots, ferry_span span
 FERRY_INLINE void ferry_bisect_in_step(const ferry_knots *knots, const double *restrict x, int64_t count,
                                        ferry_long *restrict below)
 {
+    const ferry_long all = (ferry_long)knots->count, centre = (all - 1) >> 1;
     for (int64_t i = 0; i < count; i++)
-        below[i] = 0;
-    for (ferry_long left = (ferry_long)knots->count; left > 0; left >>= 1)
+        below[i] = all > 0 && ferry_knot(knots, centre) <= x[i] ? centre + 1 : 0;
+    for (ferry_long left = all >> 1; left > 0; left >>= 1)
         for (int64_t i = 0; i < count; i++) {
             const ferry_long middle = below[i] + ((left - 1) >> 1);
             below[i] = FERRY_UNPREDICTABLE(ferry_knot(knots, middle) <= x[i]) ? middle + 1 : below[i];

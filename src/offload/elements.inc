@@ -27,7 +27,7 @@
 /* Slow work hides its own loads. */
 #ifdef MAP_QUICK
 #define DEPTH MAP_DEPTH
-#define BATCH (DEPTH < 4 ? DEPTH : 4)
+#define BATCH 2
 #else
 #define DEPTH (MAP_NANOSECONDS > 4 ? 1 : sizeof(MAP_IN) <= 4 ? 8 : 4)
 #endif

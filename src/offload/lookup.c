@@ -48,11 +48,11 @@ FERRY_INLINE unsigned search_integers_quickly(const ferry_search_job *job, int c
     return search_quickly(job, count, reals, out);
 }
 
-/* A probe that is not sure is still a good guess, which the row itself then confirms. */
+/* A probe that is not sure is still a good guess: its row confirms it, or else mostly the next row does. */
 FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, double *x, double *f, int knows_of_zones)
 {
     const ferry_lookup *lookup = &job->lookup;
-    uint32_t keys[QUERIES];
+    uint32_t keys[QUERIES], rows[QUERIES];
     unsigned left = 0;
     if (lookup->period != 0)
         FOR_EACH_TOOTH (i, ~0U, count)
@@ -68,10 +68,16 @@ FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, doub
     FOR_EACH_TOOTH (i, ~0U, count) {
         const uint32_t probe = ferry_probe(&lookup->index, keys[i]);
         ferry_pair row[2];
-        load_halves(row, ferry_nth_row(lookup->rows, (uint32_t)ferry_sure_interval(lookup, probe) + 1));
+        rows[i] = (uint32_t)ferry_sure_interval(lookup, probe) + 1;
+        load_halves(row, ferry_nth_row(lookup->rows, rows[i]));
         const int serves = ferry_row_serves(row, x[i], &f[i]);
         left |= (unsigned)!(serves | (ferry_probe_is_sure(&lookup->index, probe) & (f[i] == f[i]))) << i;
     }
+    if (FERRY_RARELY(left))
+        FOR_EACH_TOOTH (i, left, count)
+            if (rows[i] < (uint32_t)lookup->knots &&
+                ferry_row_serves(ferry_nth_row(lookup->rows, rows[i] + 1), x[i], &f[i]))
+                left -= 1U << i;
     return left;
 }
 

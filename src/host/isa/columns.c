@@ -22,15 +22,21 @@ FERRY_INLINE int locate_take(locating *l, ferry_group *group)
 
 FERRY_INLINE void locate_aim(locating *l, ferry_group *group)
 {
+    FERRY_FOR_GROUP (i)
+        group->rows[i] = (uint32_t)(ferry_sure_interval(&l->lookup, group->probes[i]) + 1);
     for (int i = 0; l->row_bytes > 0 && i < FERRY_GROUP; i++)
-        ferry_read_ahead(ferry_lookup_row(&l->lookup, ferry_sure_interval(&l->lookup, group->probes[i])), 0,
-                         l->row_bytes);
+        ferry_read_ahead(ferry_lookup_row(&l->lookup, (int64_t)group->rows[i] - 1), 0, l->row_bytes);
 }
 
+/* The tile has room for whole groups. */
 FERRY_INLINE void locate_finish(locating *l, ferry_group *group)
 {
-    for (int64_t i = 0; i < group->count; i++)
-        l->at[group->first + i] = ferry_location_from(&l->lookup, group->x[i], group->keys[i], group->probes[i]);
+    ferry_location *at = l->at + group->first;
+    for (int i = 0; i < FERRY_GROUP; i++)
+        at[i] = ferry_location_in(&l->lookup, (int64_t)group->rows[i] - 1, group->x[i]);
+    if (FERRY_RARELY(group->has_doubt))
+        FERRY_FOR_BITS (i, ferry_doubts(group, &l->lookup.index))
+            at[i] = ferry_location_from(&l->lookup, group->x[i], group->keys[i], group->probes[i]);
 }
 
 #define STAGES_NAME locate

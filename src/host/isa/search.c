@@ -24,9 +24,9 @@ FERRY_INLINE int search_take(searching *s, ferry_group *group)
 FERRY_INLINE void search_aim(searching *s, ferry_group *group)
 {
     const ferry_knots *knots = &s->job->knots;
-    FERRY_FOR_BITS (
-        i, FERRY_RARELY(group->has_doubt) && knots->count > FERRY_CACHED_KNOTS ? ferry_doubts(group, &s->index) : 0)
-        ferry_read_ahead(knots->data, ferry_probe_count(&s->index, group->probes[i]) * knots->step, 1);
+    if (knots->count > FERRY_CACHED_KNOTS && FERRY_RARELY(group->has_doubt))
+        FERRY_FOR_BITS (i, ferry_doubts(group, &s->index))
+            ferry_read_ahead(knots->data, ferry_probe_count(&s->index, group->probes[i]) * knots->step, 1);
 }
 
 FERRY_APART void settle(const ferry_search_job *job, const ferry_group *group, const int64_t *integers, int64_t *below)
