@@ -95,14 +95,14 @@ Test(searchsorted, every_type_grid_and_size)
         }
 }
 
-/* A device builds an index at two to five million queries. */
+/* A device builds an index at two to five million queries, and the host streams from three million of i64. */
 Test(searchsorted, millions_of_queries)
 {
     static const struct {
         int mix;
         int64_t knots, rows;
     } sizes[] = {{0, 1000, 32},   {5, 1000, 128},  {0, 1000, 900},   {5, 100, 1250},
-                 {10, 9000, 400}, {15, 9000, 400}, {2, 100000, 400}, {0, 100000, 400}};
+                 {10, 9000, 800}, {15, 9000, 400}, {2, 100000, 400}, {0, 100000, 400}};
     rng r = {12};
     for_each_place (place)
         for (int i = 0; i < COUNT_OF(sizes); i++) {
@@ -110,7 +110,8 @@ Test(searchsorted, millions_of_queries)
                 continue;
             const ferry_side side = (ferry_side)random_below(&r, 2);
             search s = search_new(&r, place, sizes[i].mix, (grid)i, sizes[i].knots, 4099, 1);
-            array x = repeated_rows(s.x.view, sizes[i].rows), out = array_new(place, s.index_type, 2, x.view.shape);
+            array x = repeated_rows(s.x.view, sizes[i].rows),
+                  out = array_new(place, i % 2 ? s.index_type : FERRY_I64, 2, x.view.shape);
             require_ok(ferry_searchsorted(out.view, x.view, s.knots.view, side));
             for (int64_t row = 0; next_distinct_row(&out, &row); row++)
                 require_searched(s.label, ferry_row(out.host, row), s.x.host, s.knots.host, side);

@@ -1,7 +1,7 @@
 /* Lengths to splits, and the longest row. */
 #include "support/elements.h"
 
-/* A scan adds up runs of this many lengths, then runs of those sums, and so on. */
+/* A scan is shared out in runs of this many lengths. */
 enum { RUN = 4096 };
 
 static const ferry_dtype index_types[] = {FERRY_I32, FERRY_I64};
@@ -90,6 +90,21 @@ Test(splits, the_first_negative_or_overflowing_length_is_named)
             array_free(&lengths);
             array_free(&splits);
         }
+    }
+}
+
+/* The sums that later runs start from have wrapped round to small numbers. */
+Test(splits, an_early_overflow_in_a_long_scan_is_named)
+{
+    const int64_t rows = 300 * RUN, quarter = INT64_C(1) << 62;
+    for_each_side (place) {
+        array lengths = array_new(place, FERRY_I64, 1, &rows), splits = array_new(place, FERRY_I64, 1, SHAPE(rows + 1));
+        for (int64_t row = 0; row < rows; row++)
+            set_bits(&lengths.host, row, row % (20 * RUN) == 7 ? (uint64_t)quarter : 0);
+        array_upload(&lengths);
+        require_failure(ferry_lengths_to_splits(splits.view, lengths.view), FERRY_BAD_DATA,
+                        "the total overflows i64 at lengths[81927]");
+        check_scan(&(rng){3}, splits, lengths, 9);
     }
 }
 

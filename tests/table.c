@@ -1,4 +1,5 @@
 /* Prepared tables, evaluated in batches. */
+#include "support/elements.h"
 #include "support/problem.h"
 
 #include <ferry/lookup.h>
@@ -144,6 +145,31 @@ Test(table, large_outputs)
         for (int64_t row = 0; next_distinct_row(&out, &row); row++)
             require_columns(&p, ferry_row(out.host, row), row / ROWS, 1);
         array_free(&out);
+        array_free(&x);
+        ferry_table_destroy(table);
+        problem_free(&p);
+    }
+}
+
+/* The host streams whole cache lines, and these rows begin and end anywhere in theirs. */
+Test(table, one_large_column_in_padded_rows)
+{
+    enum { QUERIES = 2051, ROWS = STREAMED_BYTES / sizeof(double) / QUERIES + 1 };
+    rng r = {27};
+    for (int64_t knots = 50; knots <= 50000; knots *= 1000) {
+        recipe how = table_recipe(&r, FERRY_HOST, knots, 0, QUERIES);
+        how.rank = 1;
+        how.x_type = how.xp_type = how.fp_type = FERRY_F64;
+        problem p = problem_new(&r, &how);
+        ferry_table *table = prepare(&p);
+        array x = repeated_rows(p.x.view, ROWS), row = array_new(FERRY_HOST, FERRY_F64, 1, SHAPE(QUERIES));
+        array out = array_strided(FERRY_HOST, FERRY_F64, 2, x.view.shape, SHAPE(QUERIES + 2, 1), 3);
+        require_ok(ferry_table_eval(out.view, x.view, table));
+        require_ok(ferry_table_eval(row.view, p.x.view, table));
+        require_same_bytes(&out, &row);
+        require_columns(&p, row.host, 0, 1);
+        array_free(&out);
+        array_free(&row);
         array_free(&x);
         ferry_table_destroy(table);
         problem_free(&p);

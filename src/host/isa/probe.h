@@ -7,18 +7,22 @@
 #include <ferry/index.h>
 #include <ferry/segment.h>
 
-enum { FERRY_GROUP = 16, FERRY_FIELDS = 4 /* doubles in a ruler or a row of one column */, FERRY_CACHED_KNOTS = 8192 };
+enum {
+    FERRY_GROUP = 16,
+    FERRY_FIELDS = 4,         /* doubles in a ruler, or in a row of one column */
+    FERRY_CACHED_KNOTS = 8192 /* with more, an index is worth fetching ahead */
+};
 
 #define FERRY_FOR_GROUP(i) FERRY_AS_ONE_VECTOR for (int i = 0; i < FERRY_GROUP; i++)
-
 #define FERRY_FOR_BITS(i, bits) \
-    for (int i, left_ = (int)(bits); left_ && (i = ferry_lowest_bit((unsigned)left_), 1); left_ &= left_ - 1)
+    for (int i, left_ = (int)(bits); left_ && ((i) = ferry_lowest_bit((unsigned)left_), 1); left_ &= left_ - 1)
 
 typedef struct FERRY_ALIGNED(FERRY_LINE) ferry_group {
     double x[FERRY_GROUP];
-    uint32_t keys[FERRY_GROUP], probes[FERRY_GROUP], rows[FERRY_GROUP];
-    int64_t first, count; /* among the queries */
-    int has_doubt;        /* some probe is not sure */
+    uint32_t keys[FERRY_GROUP], probes[FERRY_GROUP];
+    uint32_t rows[FERRY_GROUP]; /* where in its table each probe points */
+    int64_t first, count;       /* among the queries */
+    int has_doubt;              /* some probe is not sure */
 } ferry_group;
 
 /* Takes its 8-byte queries as they are. A last, short group is made up with copies of its first. */
@@ -26,11 +30,13 @@ FERRY_INLINE void ferry_take_group(ferry_group *group, const void *queries)
 {
     const double *x = (const double *)queries + group->first;
     ferry_read_ahead(x, 2 * FERRY_AHEAD_BYTES, sizeof group->x);
-    if (FERRY_RARELY(group->count < FERRY_GROUP))
-        FERRY_NO_UNROLL
+    if (!FERRY_RARELY(group->count < FERRY_GROUP)) {
+        memcpy(group->x, x, sizeof group->x);
+        return;
+    }
+    FERRY_NO_UNROLL
     for (int i = 0; i < FERRY_GROUP; i++)
         memcpy(&group->x[i], &x[i < group->count ? i : 0], sizeof *x);
-    else memcpy(group->x, x, sizeof group->x);
 }
 
 FERRY_APART void ferry_wrap_group(ferry_group *group, double period, double frequency)
@@ -46,7 +52,7 @@ FERRY_APART void ferry_wrap_group(ferry_group *group, double period, double freq
     memcpy(group->x, tried, sizeof tried);
 }
 
-/* Stores its 8-byte results. If they stream, the group is whole cache lines. */
+/* Stores its 8-byte results. If they stream, the output starts on a cache line. */
 FERRY_INLINE void ferry_put_group(const ferry_group *group, void *output, const void *results, int streams)
 {
     enum { BYTES = sizeof group->x };

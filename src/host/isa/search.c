@@ -50,41 +50,42 @@ FERRY_INLINE void search_finish(searching *s, ferry_group *group)
 #define STAGES_STATE searching
 #include "stages.inc"
 
-static void run(const ferry_search_job *job, int64_t total, void *out, const void *queries, int integers, int streams)
+/* `pattern` is a state that lacks only the arrays. */
+static void run(const searching *pattern, int64_t total, int64_t *out, const void *queries, int streams)
 {
-    searching s = {job, job->index, out, queries, integers, streams};
-    search(&s, &s.index, job->knots.count > FERRY_CACHED_KNOTS, total);
+    searching s = {pattern->job, pattern->job->index, out, queries, pattern->integers, streams};
+    search(&s, &s.index, s.job->knots.count > FERRY_CACHED_KNOTS, total);
 }
 
-#define DEFINE_RUN(name, integers, streams)                                                        \
-    static void name(const void *job, int64_t total, void *out, const void *x, const void *unused) \
-    {                                                                                              \
-        (void)unused;                                                                              \
-        run(job, total, out, x, integers, streams);                                                \
-    }
-DEFINE_RUN(run_reals, 0, 0)
-DEFINE_RUN(stream_reals, 0, 1)
-DEFINE_RUN(run_integers, 1, 0)
-DEFINE_RUN(stream_integers, 1, 1)
+static void run_search(const void *pattern, int64_t total, void *out, const void *x, const void *unused)
+{
+    (void)unused;
+    run(pattern, total, out, x, 0);
+}
+
+static void stream_search(const void *pattern, int64_t total, void *out, const void *x, const void *unused)
+{
+    (void)unused;
+    run(pattern, total, out, x, 1);
+}
+
+static void search_as(ferry_dtype type, ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    const ferry_host_loop loop = {.run = run_search,
+                                  .stream = stream_search,
+                                  .inputs = 1,
+                                  .widens = 1,
+                                  .working = {FERRY_I64, type},
+                                  .nanoseconds = 1};
+    ferry_host_map(&loop, channel, plan, &(searching){.job = job, .integers = type == FERRY_I64});
+}
 
 void FERRY_ON_TARGET(search_reals)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {.run = run_reals,
-                                         .stream = stream_reals,
-                                         .inputs = 1,
-                                         .widens = 1,
-                                         .working = {FERRY_I64, FERRY_F64},
-                                         .nanoseconds = 1};
-    ferry_host_map(&loop, channel, plan, job);
+    search_as(FERRY_F64, channel, plan, job);
 }
 
 void FERRY_ON_TARGET(search_integers)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
-    static const ferry_host_loop loop = {.run = run_integers,
-                                         .stream = stream_integers,
-                                         .inputs = 1,
-                                         .widens = 1,
-                                         .working = {FERRY_I64, FERRY_I64},
-                                         .nanoseconds = 1};
-    ferry_host_map(&loop, channel, plan, job);
+    search_as(FERRY_I64, channel, plan, job);
 }

@@ -139,7 +139,8 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
     return count;
 }
 
-/* A slow loop that can stream reads ahead as it goes, and is best left to run. */
+/* A slow loop that can stream reads ahead as it goes, and is best left to run. It takes long to start, so it
+ * streams only long rows. */
 static int paces_itself(const ferry_walk *walk)
 {
     return walk->nanoseconds > 0 && ((const mapping *)walk->context)->loop->stream;
@@ -174,8 +175,8 @@ static void choose_tiles(ferry_walk *walk, int64_t widest)
     const int64_t length = walk->plan->axis[0].extent;
     const int is_plain = ferry_has_plain_rows(m->loop, walk->plan);
     if (is_plain && (walk->plan->rank == 1 || length >= LONG_ROW)) {
-        const int has_strands =
-            m->is_far && length * widest >= PIECE_BYTES / 2 && (walk->streams || !paces_itself(walk));
+        const int has_strands = paces_itself(walk) ? walk->streams && length * widest >= PAGE_BYTES
+                                                   : m->is_far && length * widest >= PIECE_BYTES / 2;
         walk->visit = has_strands ? map_far_rows : map_rows;
         walk->elements = has_strands ? FAR_TILE_BYTES / widest : FERRY_TILE_ELEMENTS;
         return;

@@ -11,6 +11,7 @@ typedef struct evaluating {
     int is_far, streams;
 } evaluating;
 
+/* Rows are counted in doubles, which addresses can scale by. */
 FERRY_INLINE const ferry_pair *row_of(const ferry_lookup *lookup, const ferry_group *group, int i)
 {
     return (const ferry_pair *)((const double *)lookup->rows + group->rows[i]);
