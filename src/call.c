@@ -2,20 +2,8 @@
 
 #include "copy.h"
 #include "device.h"
-#include "layout.h"
 
 #include <stdio.h>
-
-void ferry_begin(ferry_call *call, const char *function)
-{
-    call->function = function;
-    call->status = FERRY_OK;
-    call->device = FERRY_HOST;
-    call->placed_by = NULL;
-    call->rereads_inputs = call->writes_in_part = call->is_open = call->has_diverted = call->arguments = call->blocks =
-        0;
-    call->callers_mode = ferry_fp_enter();
-}
 
 void ferry_reject(ferry_call *call, ferry_status status, const char *format, ...)
 {
@@ -55,18 +43,9 @@ int ferry_require_rank(ferry_call *call, const char *name, const ferry_view *vie
     return ferry_is_ok(call);
 }
 
-static int has_shape(const ferry_view *view, int rank, const int64_t *shape)
-{
-    int same = view->rank == rank;
-    FERRY_NO_UNROLL
-    for (int axis = 0; same && axis < rank; axis++)
-        same = view->shape[axis] == shape[axis];
-    return same;
-}
-
 int ferry_require_shape(ferry_call *call, const char *name, const ferry_view *view, int rank, const int64_t *shape)
 {
-    if (ferry_is_ok(call) && !has_shape(view, rank, shape))
+    if (ferry_is_ok(call) && !ferry_has_shape(view, rank, shape))
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s has shape %s, but needs %s", name, ferry_shape_text(view).text,
                      ferry_list_text(shape, rank).text);
     return ferry_is_ok(call);
@@ -78,28 +57,14 @@ static int is_well_placed(const ferry_call *call, int device, ferry_role role)
            (role == FERRY_SIDE && device == FERRY_HOST);
 }
 
-FERRY_INLINE void enlist(ferry_call *call, const char *name, ferry_view *view, ferry_role role, ferry_reach reach)
+int ferry_admit_any(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
 {
-    if (!call->placed_by) {
-        call->device = view->device;
-        call->placed_by = name;
-    }
-    ferry_argument *argument = &call->argument[call->arguments++];
-    argument->name = name;
-    argument->view = view;
-    argument->begin = (uintptr_t)view->data + (uintptr_t)reach.begin;
-    argument->end = (uintptr_t)view->data + (uintptr_t)reach.end;
-    argument->role = role;
-    argument->is_diverted = 0;
-}
-
-FERRY_APART int admit_any(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
-{
-    if (ferry_is_ok(call))
+    const int64_t span = ferry_span_at_a_glance(view);
+    if (ferry_is_ok(call) && (!span || view->owner || view->device != FERRY_HOST))
         call->status = ferry_check_view(call->function, name, view);
     if (!ferry_is_ok(call))
         return 0;
-    enlist(call, name, view, role, ferry_reach_of(view));
+    ferry_enlist(call, name, view, role, span ? (ferry_reach){0, span} : ferry_reach_of(view));
     const ferry_argument *first = call->argument;
     if (!ferry_is_in(view->type, types))
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s is %s, but needs to be %s", name, ferry_dtype_name(view->type),
@@ -107,7 +72,7 @@ FERRY_APART int admit_any(ferry_call *call, const char *name, ferry_view *view, 
     else if (!is_well_placed(call, view->device, role))
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s is on %s, but %s is on %s; ferry_copy moves data", call->placed_by,
                      ferry_place_text(call->device).text, name, ferry_place_text(view->device).text);
-    else if (role == FERRY_PAIRED && !has_shape(view, first->view->rank, first->view->shape))
+    else if (role == FERRY_PAIRED && !ferry_has_shape(view, first->view->rank, first->view->shape))
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s has shape %s, but %s has %s", first->name,
                      ferry_shape_text(first->view).text, name, ferry_shape_text(view).text);
     else if (role == FERRY_OUTPUT && !view->writable)
@@ -116,17 +81,6 @@ FERRY_APART int admit_any(ferry_call *call, const char *name, ferry_view *view, 
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s may overlap itself: shape %s, strides %s", name,
                      ferry_shape_text(view).text, ferry_list_text(view->stride, view->rank).text);
     return ferry_is_ok(call);
-}
-
-/* A small call is mostly checks, so the commonest arguments pass them at a glance. */
-int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
-{
-    if (!ferry_is_ok(call) || call->device != FERRY_HOST || !ferry_is_plain_vector(view) ||
-        !ferry_is_in(view->type, types) || (role == FERRY_OUTPUT && !view->writable) ||
-        (role == FERRY_PAIRED && !has_shape(call->argument->view, 1, view->shape)))
-        return admit_any(call, name, view, role, types);
-    enlist(call, name, view, role, (ferry_reach){0, view->shape[0] * ferry_width(view->type)});
-    return 1;
 }
 
 void *ferry_try_scratch(ferry_call *call, int64_t bytes, int device)
@@ -194,8 +148,19 @@ static int shares_range_with_another(const ferry_call *call, const ferry_argumen
     int sharing = 0;
     FERRY_NO_UNROLL
     for (const ferry_argument *other = call->argument; other < call->argument + call->arguments; other++)
-        sharing += other->begin < output->end && output->begin < other->end;
+        sharing += ferry_share_range(output, other);
     return sharing > 1; /* one is itself */
+}
+
+FERRY_APART void take_care(ferry_call *call)
+{
+    for (int i = 0; i < call->arguments && ferry_is_ok(call); i++) {
+        ferry_argument *argument = &call->argument[i];
+        if (argument->role == FERRY_OUTPUT && shares_range_with_another(call, argument))
+            protect(call, argument);
+        else if (argument->view->device != call->device && argument->role != FERRY_REMOTE)
+            ferry_bring(call, argument->view, call->device);
+    }
 }
 
 int ferry_ready(ferry_call *call)
@@ -205,13 +170,8 @@ int ferry_ready(ferry_call *call)
     call->is_open = ferry_open_site(&call->site, call->device);
     if (!call->is_open)
         ferry_reject(call, FERRY_NO_MEMORY, "no room for a channel to device %d", call->device);
-    for (int i = 0; i < call->arguments && ferry_is_ok(call); i++) {
-        ferry_argument *argument = &call->argument[i];
-        if (argument->role == FERRY_OUTPUT && shares_range_with_another(call, argument))
-            protect(call, argument);
-        else if (argument->view->device != call->device && argument->role != FERRY_REMOTE)
-            ferry_bring(call, argument->view, call->device);
-    }
+    if (call->needs_care)
+        take_care(call);
     return ferry_is_ok(call);
 }
 

@@ -9,6 +9,7 @@
 #ifndef FERRY_CALL_H
 #define FERRY_CALL_H
 
+#include "layout.h"
 #include "site.h"
 
 typedef enum ferry_role {
@@ -38,6 +39,7 @@ typedef struct ferry_call {
     const char *placed_by; /* the argument that chose the device */
     int rereads_inputs;    /* set before ferry_ready if inputs must outlast the first write, as when a loop can fail */
     int writes_in_part;    /* and this if some of the output keeps its contents */
+    int needs_care;        /* an argument is elsewhere, or may overlap an output */
     int is_open, has_diverted, arguments, blocks;
     ferry_fp_mode callers_mode;
     ferry_argument argument[FERRY_MOST_ARGUMENTS];
@@ -45,11 +47,11 @@ typedef struct ferry_call {
     ferry_site site;
 } ferry_call;
 
-void ferry_begin(ferry_call *call, const char *function);
+FERRY_INLINE void ferry_begin(ferry_call *call, const char *function);
 /* For a call whose place is not that of its first view. */
 void ferry_call_on(ferry_call *call, const char *name, int device);
 /* Checks a view, and remembers its address: ferry_ready may change it. `types` is a set. Returns ferry_is_ok. */
-int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types);
+FERRY_INLINE int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types);
 /* Opens the site, brings inputs to it, and diverts outputs that need it to temporaries. Returns ferry_is_ok. */
 int ferry_ready(ferry_call *call);
 /* Delivers diverted outputs, gives back all that the call borrowed and returns its status. */
@@ -66,5 +68,56 @@ void *ferry_try_scratch(ferry_call *call, int64_t bytes, int device);
 void *ferry_need_scratch(ferry_call *call, int64_t bytes, int device);
 /* Replaces a view by one of a packed copy on that device, until ferry_end. Returns ferry_is_ok. */
 int ferry_bring(ferry_call *call, ferry_view *view, int device);
+
+FERRY_INLINE void ferry_begin(ferry_call *call, const char *function)
+{
+    call->function = function;
+    call->status = FERRY_OK;
+    call->device = FERRY_HOST;
+    call->placed_by = NULL;
+    call->rereads_inputs = call->writes_in_part = call->needs_care = call->is_open = call->has_diverted = 0;
+    call->arguments = call->blocks = 0;
+    call->callers_mode = ferry_fp_enter();
+}
+
+static inline int ferry_share_range(const ferry_argument *a, const ferry_argument *b)
+{
+    return a->begin < b->end && b->begin < a->end;
+}
+
+FERRY_INLINE void ferry_enlist(ferry_call *call, const char *name, ferry_view *view, ferry_role role, ferry_reach reach)
+{
+    const uintptr_t data = (uintptr_t)view->data;
+    const int device = view->device;
+    ferry_argument *argument = &call->argument[call->arguments++];
+    argument->name = name;
+    argument->view = view;
+    argument->begin = data + (uintptr_t)reach.begin;
+    argument->end = data + (uintptr_t)reach.end;
+    argument->role = role;
+    argument->is_diverted = 0;
+    if (!call->placed_by) {
+        call->device = device;
+        call->placed_by = name;
+    } else if (device != call->device ||
+               (argument != call->argument && (role == FERRY_OUTPUT || ferry_share_range(argument, call->argument)))) {
+        call->needs_care = 1;
+    }
+}
+
+int ferry_admit_any(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types);
+
+/* A small call is mostly checks, so vectors on the host pass them at a glance. */
+FERRY_INLINE int ferry_admit(ferry_call *call, const char *name, ferry_view *view, ferry_role role, unsigned types)
+{
+    const int64_t span = FERRY_RARELY(view->rank != 1) ? 0 : ferry_span_at_a_glance(view);
+    if (FERRY_RARELY(!span || !ferry_is_ok(call) || view->owner || view->device != FERRY_HOST ||
+                     call->device != FERRY_HOST || !ferry_is_in(view->type, types) ||
+                     (role == FERRY_OUTPUT && (!view->writable || view->stride[0] == 0)) ||
+                     (role == FERRY_PAIRED && !ferry_has_shape(call->argument->view, 1, view->shape))))
+        return ferry_admit_any(call, name, view, role, types);
+    ferry_enlist(call, name, view, role, (ferry_reach){0, span});
+    return 1;
+}
 
 #endif

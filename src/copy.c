@@ -2,7 +2,6 @@
 #include "copy.h"
 
 #include "inspect.h"
-#include "layout.h"
 
 static ferry_loop_id conversion(ferry_dtype to, ferry_dtype from)
 {
@@ -17,7 +16,7 @@ void ferry_copy_at(ferry_site *site, const ferry_view *out, const ferry_view *in
     ferry_plan plan;
     ferry_plan_map(&plan, out, in, NULL);
     if (out->type == in->type) {
-        if (plan.rank > 1 || out->device != FERRY_HOST) /* the host has nothing to gain in one run */
+        if (out->device != FERRY_HOST || (plan.rank > 1 && ferry_has_runs(&plan))) /* the host gains only among runs */
             ferry_plan_bytes(&plan);
         ferry_run(site, FERRY_LOOP_copy, &plan, NULL);
         return;
@@ -50,7 +49,7 @@ static unsigned convertible_to(ferry_dtype type)
 }
 
 /* Before a transfer: looks where the values are, which is not where the call runs. */
-static void require_i32(ferry_call *call, const char *name, const ferry_view *values)
+FERRY_APART void require_i32(ferry_call *call, const char *name, const ferry_view *values)
 {
     ferry_call search;
     ferry_begin(&search, call->function);
@@ -61,16 +60,15 @@ static void require_i32(ferry_call *call, const char *name, const ferry_view *va
 }
 
 /* `in` is as the caller gave it, and `source` is what to broadcast: the same, or its one element. */
-static void copy(ferry_call *call, ferry_view *out, const char *name, const ferry_view *in, const ferry_view *source)
+FERRY_INLINE void copy(ferry_call *call, ferry_view *out, const char *name, const ferry_view *in,
+                       const ferry_view *source)
 {
-    const int stretches =
-        source->rank != out->rank || memcmp(source->shape, out->shape, sizeof *out->shape * out->rank) != 0;
     ferry_view stretched;
-    if (stretches) {
+    if (FERRY_RARELY(!ferry_has_shape(source, out->rank, out->shape))) {
         stretched = ferry_broadcast(*source, out->rank, out->shape);
         source = &stretched;
     }
-    if (source->fault)
+    if (FERRY_RARELY(source->fault))
         ferry_reject(call, FERRY_BAD_ARGUMENT, "%s has shape %s, which does not broadcast to out's %s", name,
                      ferry_shape_text(in).text, ferry_shape_text(out).text);
     if (!ferry_is_ok(call) || ferry_count(out) == 0)

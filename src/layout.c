@@ -18,6 +18,7 @@ ferry_reach ferry_reach_of(const ferry_view *v) { return ferry_count(v) ? reach_
 int ferry_axes_by_stride(const ferry_view *v, int axes[FERRY_MAX_RANK])
 {
     int count = 0;
+    FERRY_NO_UNROLL
     for (int axis = v->rank - 1; axis >= 0; axis--) {
         if (v->shape[axis] <= 1)
             continue;

@@ -16,11 +16,12 @@ static void choose_across(ferry_plan *plan)
 {
     const ferry_axis *axis = plan->axis;
     for (int k = 1; k < FERRY_OPERANDS && !plan->crossed; k++)
-        for (int i = 1, densest = 0; i < plan->rank; i++)
-            if (axis[i].step[k] != 0 && ferry_magnitude(axis[i].step[k]) < ferry_magnitude(axis[densest].step[k])) {
-                plan->across = densest = i;
-                plan->crossed = 1;
-            }
+        FERRY_NO_UNROLL
+    for (int i = 1, densest = 0; i < plan->rank; i++)
+        if (axis[i].step[k] != 0 && ferry_magnitude(axis[i].step[k]) < ferry_magnitude(axis[densest].step[k])) {
+            plan->across = densest = i;
+            plan->crossed = 1;
+        }
     for (int i = 1; i < plan->rank && axis[0].extent * axis[plan->across].extent < SMALL_TILE; i++)
         if (axis[i].extent > axis[plan->across].extent) {
             plan->across = i;
@@ -53,37 +54,53 @@ FERRY_INLINE void simplify(ferry_plan *plan, int axes)
         choose_across(plan);
 }
 
-/* `order` lists `rank` axes of the views. */
-FERRY_INLINE void take_axes(ferry_plan *plan, const ferry_view *const *views, const int *order, int rank)
+FERRY_INLINE void reverse(ferry_plan *plan, ferry_axis *axis)
 {
-    const ferry_view *out = views[0];
+    for (int k = 0; k < FERRY_OPERANDS; k++)
+        if (axis->step[k] != 0) {
+            plan->data[k] += axis->step[k] * (axis->extent - 1);
+            axis->step[k] = -axis->step[k];
+        }
+}
+
+/* `order` lists `rank` axes of the views. */
+FERRY_INLINE void take_axes(ferry_plan *restrict plan, const ferry_view *out, const ferry_view *a, const ferry_view *b,
+                            const int *order, int rank)
+{
+    const ferry_view *const views[FERRY_OPERANDS] = {out, a, b};
+    const int has_operand[FERRY_OPERANDS] = {1, 1, b != NULL};
     FERRY_UNROLL
     for (int k = 0; k < FERRY_OPERANDS; k++) {
-        plan->data[k] = views[k] ? views[k]->data : NULL;
-        plan->type[k] = views[k] ? views[k]->type : FERRY_U8;
-        for (int i = 0; i < rank; i++) {
-            ferry_axis *axis = &plan->axis[i];
-            axis->extent = out->shape[order[i]];
-            axis->step[k] = views[k] ? views[k]->stride[order[i]] * ferry_width(views[k]->type) : 0;
-            if (FERRY_RARELY(views[k] && out->stride[order[i]] < 0)) {
-                plan->data[k] += axis->step[k] * (axis->extent - 1);
-                axis->step[k] = -axis->step[k];
-            }
-        }
+        plan->data[k] = has_operand[k] ? views[k]->data : NULL;
+        plan->type[k] = has_operand[k] ? views[k]->type : FERRY_U8;
+    }
+    plan->in_place = plan->data[0] == plan->data[1] || (b && plan->data[0] == plan->data[2]);
+    plan->count = 1;
+    for (int i = 0; i < rank; i++) {
+        ferry_axis *axis = &plan->axis[i];
+        axis->extent = out->shape[order[i]];
+        plan->count *= axis->extent;
+        FERRY_UNROLL
+        for (int k = 0; k < FERRY_OPERANDS; k++)
+            axis->step[k] = has_operand[k] ? views[k]->stride[order[i]] * ferry_width(plan->type[k]) : 0;
+        if (FERRY_RARELY(axis->step[0] < 0))
+            reverse(plan, axis);
     }
     simplify(plan, rank);
 }
 
+FERRY_APART void take_sorted_axes(ferry_plan *plan, const ferry_view *out, const ferry_view *a, const ferry_view *b)
+{
+    int order[FERRY_MAX_RANK];
+    take_axes(plan, out, a, b, order, ferry_axes_by_stride(out, order));
+}
+
 void ferry_plan_map(ferry_plan *plan, const ferry_view *out, const ferry_view *a, const ferry_view *b)
 {
-    const ferry_view *const views[FERRY_OPERANDS] = {out, a, b};
-    int order[FERRY_MAX_RANK];
-    plan->count = ferry_count(out);
-    plan->in_place = out->data == a->data || (b && out->data == b->data);
     if (out->rank == 1)
-        take_axes(plan, views, (const int[]){0}, 1);
+        take_axes(plan, out, a, b, (const int[]){0}, 1);
     else
-        take_axes(plan, views, order, ferry_axes_by_stride(out, order));
+        take_sorted_axes(plan, out, a, b);
 }
 
 void ferry_plan_search(ferry_plan *plan, const ferry_view *a, const ferry_view *b)
@@ -125,7 +142,7 @@ void ferry_plan_bytes(ferry_plan *plan)
 {
     split(plan, ferry_width(plan->type[0]), FERRY_U8, FERRY_U8);
     ferry_axis *run = &plan->axis[0];
-    if (run->step[0] != 1 || run->step[1] != 1)
+    if (!ferry_has_runs(plan))
         return;
     uint64_t offsets = 16 | (uint64_t)run->extent | (uintptr_t)plan->data[0] | (uintptr_t)plan->data[1];
     for (int i = 1; i < plan->rank; i++)

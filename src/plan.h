@@ -25,6 +25,13 @@ typedef struct ferry_plan {
     ferry_axis axis[FERRY_PLAN_RANK]; /* by the output's step, which is positive; smallest first */
 } ferry_plan;
 
+/* Whether the output and the first input, which are of one type, are both contiguous along axis 0. */
+static inline int ferry_has_runs(const ferry_plan *plan)
+{
+    const int64_t width = ferry_width(plan->type[0]);
+    return plan->axis[0].step[0] == width && plan->axis[0].step[1] == width;
+}
+
 /* The views are not empty; b may be NULL. */
 void ferry_plan_map(ferry_plan *plan, const ferry_view *out, const ferry_view *a, const ferry_view *b);
 /* For a search: in place of an output's address, operand 0 counts out the row-major position. */

@@ -49,13 +49,11 @@ void ferry_close_device_site(ferry_site *site)
         ferry_give_back(site->ends);
 }
 
-int64_t ferry_take_report(ferry_site *site)
+int64_t ferry_take_raised_report(ferry_site *site)
 {
     ferry_report report = {FERRY_NOTHING, NULL};
-    if (site->mailbox->raised) {
-        transfer_report(site, &report, FERRY_HOST, site->channel.report, site->channel.device);
-        clear_report(site);
-    }
+    transfer_report(site, &report, FERRY_HOST, site->channel.report, site->channel.device);
+    clear_report(site);
     return report.least;
 }
 

@@ -23,6 +23,7 @@ typedef struct ferry_site {
 
 int ferry_open_device_site(ferry_site *site);
 void ferry_close_device_site(ferry_site *site);
+int64_t ferry_take_raised_report(ferry_site *site);
 
 /* Returns 0 if there is no memory. An open site must stay at its address. */
 static inline int ferry_open_site(ferry_site *site, int device)
@@ -57,6 +58,9 @@ int64_t ferry_find(ferry_site *site, ferry_loop_id loop, const ferry_view *a, co
                    uint64_t *highest);
 
 /* The least value raised since the last time, or FERRY_NOTHING. */
-int64_t ferry_take_report(ferry_site *site);
+static inline int64_t ferry_take_report(ferry_site *site)
+{
+    return site->mailbox->raised ? ferry_take_raised_report(site) : FERRY_NOTHING;
+}
 
 #endif

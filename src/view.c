@@ -8,8 +8,7 @@
 
 #include <stdio.h>
 
-/* Small enough that no sum of offsets or sizes, in bytes of any type, can overflow. */
-#define LARGEST_EXTENT (INT64_C(1) << 56)
+#define LARGEST_EXTENT (INT64_C(1) << 2 * FERRY_SAFE_BITS)
 
 ferry_view ferry_invalid_view(ferry_status status, const char *format, int64_t a, int64_t b, int64_t c)
 {
@@ -23,9 +22,12 @@ static int spoil(ferry_view *v, const char *format, int64_t a, int64_t b)
     return 0;
 }
 
-static int product_fits(int64_t a, int64_t b) { return (a | b) >> 28 == 0 || b == 0 || a <= LARGEST_EXTENT / b; }
+static int product_fits(int64_t a, int64_t b)
+{
+    return (a | b) >> FERRY_SAFE_BITS == 0 || b == 0 || a <= LARGEST_EXTENT / b;
+}
 
-int ferry_vet(ferry_view *v)
+FERRY_APART int vet_closely(ferry_view *v)
 {
     if (v->fault)
         return 0;
@@ -52,6 +54,8 @@ int ferry_vet(ferry_view *v)
         return spoil(v, "its pointer is not aligned to %" PRId64 " bytes", alignment, 0);
     return 1;
 }
+
+int ferry_vet(ferry_view *v) { return ferry_span_at_a_glance(v) || vet_closely(v); }
 
 ferry_status ferry_check_view(const char *function, const char *name, ferry_view *v)
 {

@@ -74,7 +74,7 @@ void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const
     (void)channel, (void)job;
     const int64_t width = ferry_width(plan->type[0]);
     const int64_t run_bytes = plan->axis[0].extent * width;
-    const int has_runs = plan->axis[0].step[0] == width && plan->axis[0].step[1] == width;
+    const int has_runs = ferry_has_runs(plan);
     if (has_runs && plan->rank == 1 && run_bytes <= TILE_BYTES) {
         memcpy(plan->data[0], plan->data[1], (size_t)run_bytes);
         return;
