@@ -21,19 +21,21 @@ FERRY_INLINE uint16_t ferry_spacing_bf16(uint16_t bits)
     return x != x ? bits : (uint16_t)(ferry_float_bits(next - x) >> 16);
 }
 
+/* As functions, these keep the vectoriser in 16-bit lanes. */
+FERRY_INLINE ferry_short ferry_short_min(ferry_short a, ferry_short b) { return a < b ? a : b; }
+FERRY_INLINE ferry_short ferry_short_max(ferry_short a, ferry_short b) { return a > b ? a : b; }
+
 /* Towards +inf, so a negative number takes the spacing of the magnitude just below its own. */
 FERRY_INLINE uint16_t ferry_spacing_f16(uint16_t bits)
 {
+    enum { LEAST_NORMAL = 0x400, LARGEST = FERRY_F16_INFINITY - 1, QUIET_NAN = 0x7E00 };
     const ferry_short magnitude = (ferry_short)(bits & 0x7FFF);
-    const ferry_short excess = (ferry_short)(magnitude - (bits >> 15) - 0x400);   /* over the least normal number */
-    const ferry_short doublings = (ferry_short)((excess > 0 ? excess : 0) >> 10); /* of the least gap */
-    const ferry_short shift = (ferry_short)(doublings < 10 ? doublings : 10);
-    const uint16_t gap = (uint16_t)((ferry_short)(doublings - shift + 1) << shift);
-    if (FERRY_RARELY(magnitude >= FERRY_F16_INFINITY - 1))
-        return magnitude > FERRY_F16_INFINITY    ? bits
-               : magnitude == FERRY_F16_INFINITY ? 0x7E00
-               : bits == magnitude               ? FERRY_F16_INFINITY
-                                                 : gap;
+    const ferry_short excess = (ferry_short)(magnitude - (bits >> 15) - LEAST_NORMAL);
+    const ferry_short doublings = (ferry_short)(ferry_short_max(excess, 0) >> 10); /* of the least gap */
+    const ferry_short if_subnormal = (ferry_short)(1 << ferry_short_min(doublings, 10));
+    const uint16_t gap = (uint16_t)ferry_short_max(if_subnormal, (ferry_short)((doublings - 9) * LEAST_NORMAL));
+    if (FERRY_RARELY(excess >= LARGEST - LEAST_NORMAL))
+        return magnitude == FERRY_F16_INFINITY ? QUIET_NAN : bits > FERRY_F16_INFINITY ? bits : FERRY_F16_INFINITY;
     return gap;
 }
 
