@@ -21,6 +21,33 @@ static inline ferry_patch ferry_from_corner(ferry_patch patch, int64_t column, i
     return patch;
 }
 
+FERRY_INLINE void ferry_move_row(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                                 int64_t width)
+{
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + i * to_step, from + i * from_step, (size_t)width);
+}
+
+/* For a constant width and any steps. It moves four elements a turn, and the last four overlap those before them. */
+FERRY_INLINE void ferry_step_along(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                                   int64_t width)
+{
+    enum { GROUP = 4 };
+    if (count < GROUP) {
+        FERRY_UNROLL
+        for (int64_t i = 0; i < GROUP - 1; i++)
+            if (i < count)
+                memcpy(to + i * to_step, from + i * from_step, (size_t)width);
+        return;
+    }
+    char *last_to = to + (count - GROUP) * to_step;
+    const char *last_from = from + (count - GROUP) * from_step;
+    FERRY_NO_UNROLL
+    for (; count > GROUP; count -= GROUP, to += GROUP * to_step, from += GROUP * from_step)
+        ferry_move_row(to, to_step, from, from_step, GROUP, width);
+    ferry_move_row(last_to, to_step, last_from, from_step, GROUP, width);
+}
+
 typedef struct ferry_tile {
     int64_t columns, rows;
     int64_t offset[FERRY_OPERANDS]; /* of its first element */

@@ -3,12 +3,6 @@
 
 enum { FEW_COLUMNS = 8, SQUARE_BYTES = sizeof(ferry_16_bytes) };
 
-FERRY_INLINE void move_row(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count, int64_t width)
-{
-    for (int64_t i = 0; i < count; i++)
-        memcpy(to + i * to_step, from + i * from_step, (size_t)width);
-}
-
 /* The steps that are common get loops of their own, which vectorise. */
 FERRY_INLINE void move_rows(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width)
 {
@@ -16,15 +10,15 @@ FERRY_INLINE void move_rows(ferry_patch to, ferry_patch from, int64_t columns, i
         char *restrict out = to.data + row * to.row_step;
         const char *restrict in = from.data + row * from.row_step;
         if (to.column_step != width)
-            move_row(out, to.column_step, in, from.column_step, columns, width);
+            ferry_move_row(out, to.column_step, in, from.column_step, columns, width);
         else if (from.column_step == width)
             memcpy(out, in, (size_t)(columns * width));
         else if (from.column_step == 0)
-            move_row(out, width, in, 0, columns, width);
+            ferry_move_row(out, width, in, 0, columns, width);
         else if (from.column_step == -width)
-            move_row(out, width, in, -width, columns, width);
+            ferry_move_row(out, width, in, -width, columns, width);
         else
-            move_row(out, width, in, from.column_step, columns, width);
+            ferry_move_row(out, width, in, from.column_step, columns, width);
     }
 }
 
