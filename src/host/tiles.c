@@ -1,6 +1,6 @@
 #include "tiles.h"
 
-enum { BYTES_PER_NANOSECOND = 24, STREAMED_ROW_BYTES = 256 };
+enum { STREAMED_ROW_BYTES = 256 };
 
 typedef struct tiling {
     const ferry_walk *walk;
@@ -64,6 +64,6 @@ void ferry_walk_tiles(const ferry_walk *walk)
         t.tiles[i] = ferry_divide_up(plan->axis[i].extent + (i == 0 ? t.skew : 0), t.size[i]);
         tiles *= t.tiles[i];
     }
-    const double moving = (double)(width + ferry_width(plan->type[1])) / BYTES_PER_NANOSECOND;
+    const double moving = (double)(width + ferry_width(plan->type[1])) / FERRY_BYTES_PER_NANOSECOND;
     ferry_host_parallel(tiles, (moving + walk->nanoseconds) * (double)plan->count / (double)tiles, visit_tiles, &t);
 }

@@ -4,6 +4,8 @@
 
 #include "host.h"
 
+enum { FERRY_BYTES_PER_NANOSECOND = 24 }; /* that a core reads and writes */
+
 /* One operand's part of a tile, or a buffer for it. Columns run along the plan's axis 0, and rows along `across`. */
 typedef struct ferry_patch {
     char *data;
@@ -21,6 +23,7 @@ static inline ferry_patch ferry_from_corner(ferry_patch patch, int64_t column, i
     return patch;
 }
 
+/* For a width that is a constant. */
 FERRY_INLINE void ferry_move_row(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
                                  int64_t width)
 {
@@ -28,24 +31,19 @@ FERRY_INLINE void ferry_move_row(char *to, int64_t to_step, const char *from, in
         memcpy(to + i * to_step, from + i * from_step, (size_t)width);
 }
 
-/* For a constant width and any steps. It moves four elements a turn, and the last four overlap those before them. */
-FERRY_INLINE void ferry_step_along(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
-                                   int64_t width)
+/* Runs of one length. A short one takes two moves that overlap, and no call. */
+FERRY_INLINE void ferry_move_runs(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                                  int64_t bytes)
 {
-    enum { GROUP = 4 };
-    if (count < GROUP) {
-        FERRY_UNROLL
-        for (int64_t i = 0; i < GROUP - 1; i++)
-            if (i < count)
-                memcpy(to + i * to_step, from + i * from_step, (size_t)width);
-        return;
-    }
-    char *last_to = to + (count - GROUP) * to_step;
-    const char *last_from = from + (count - GROUP) * from_step;
-    FERRY_NO_UNROLL
-    for (; count > GROUP; count -= GROUP, to += GROUP * to_step, from += GROUP * from_step)
-        ferry_move_row(to, to_step, from, from_step, GROUP, width);
-    ferry_move_row(last_to, to_step, last_from, from_step, GROUP, width);
+    for (int64_t i = 0; bytes > FERRY_LINE && i < count; i++)
+        memcpy(to + i * to_step, from + i * from_step, (size_t)bytes);
+    FERRY_UNROLL
+    for (int64_t half = FERRY_LINE / 2; half > 0; half /= 2)
+        if (bytes <= 2 * half && (bytes > half || half == 1)) {
+            FERRY_NO_UNROLL
+            for (int64_t i = 0; i < count; i++)
+                ferry_move_row(to + i * to_step, bytes - half, from + i * from_step, bytes - half, 2, half);
+        }
 }
 
 typedef struct ferry_tile {

@@ -6,6 +6,7 @@ enum {
     SHORTEST_SIDE = 32,                  /* in elements, of a tile that is transposed in a buffer */
     BAND_BYTES = sizeof(ferry_16_bytes), /* ferry_move turns this much of each run at once */
     NEAR_BYTES = 1 << 19,                /* a smaller array needs no reading ahead */
+    ROWS_AHEAD_BYTES = 2048,
     RUNS_IN_TILE = 1024
 };
 
@@ -55,8 +56,16 @@ static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
         ferry_move(packed, from, tile->columns, tile->rows, width);
         from = packed;
     }
-    for (int64_t row = 0; row < tile->rows; row++)
-        ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, tile->columns * width);
+    const int64_t bytes = tile->columns * width;
+    for (int64_t row = 0, ahead = ferry_divide_up(ROWS_AHEAD_BYTES, bytes); row < tile->rows; row++, ahead++) {
+        const int64_t its_end = ahead * to.row_step + bytes;
+        /* A short row ends before the CPU sees where it leads, and in a line that is read before it is written. */
+        if (bytes <= ROWS_AHEAD_BYTES && from.data != buffer)
+            ferry_read_ahead(from.data, ahead * from.row_step, bytes + FERRY_LINE - 1);
+        if (bytes <= ROWS_AHEAD_BYTES && ((uintptr_t)to.data + (uintptr_t)its_end) % FERRY_LINE != 0)
+            ferry_read_ahead(to.data, its_end, 1);
+        ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, bytes);
+    }
 }
 
 /* Copies the short runs that `context` gives the length of, as if they were elements. */
@@ -65,8 +74,16 @@ static void copy_runs(const ferry_walk *walk, const ferry_tile *tile)
     const ferry_patch to = ferry_patch_of(walk->plan, tile, 0), from = ferry_patch_of(walk->plan, tile, 1);
     const int64_t bytes = *(const int64_t *)walk->context;
     for (int64_t row = 0; row < tile->rows; row++)
-        for (int64_t column = 0; column < tile->columns; column++)
-            memcpy(ferry_from_corner(to, column, row).data, ferry_from_corner(from, column, row).data, (size_t)bytes);
+        ferry_move_runs(to.data + row * to.row_step, to.column_step, from.data + row * from.row_step, from.column_step,
+                        tile->columns, bytes);
+}
+
+/* The C library chooses its method by the length, so it gets a thread's share whole. */
+static void copy_share(void *context, int64_t begin, int64_t end)
+{
+    const ferry_plan *plan = context;
+    const int64_t width = ferry_width(plan->type[0]);
+    memcpy(plan->data[0] + begin * width, plan->data[1] + begin * width, (size_t)((end - begin) * width));
 }
 
 void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const void *job)
@@ -77,6 +94,10 @@ void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const
     const int has_runs = ferry_has_runs(plan);
     if (has_runs && plan->rank == 1 && run_bytes <= TILE_BYTES) {
         memcpy(plan->data[0], plan->data[1], (size_t)run_bytes);
+        return;
+    }
+    if (has_runs && plan->rank == 1 && !ferry_should_stream(plan)) {
+        ferry_host_parallel(plan->count, 2.0 * (double)width / FERRY_BYTES_PER_NANOSECOND, copy_share, (void *)plan);
         return;
     }
     if (has_runs && plan->rank > 2 && run_bytes < 2 * FERRY_LINE) {

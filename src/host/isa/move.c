@@ -13,6 +13,8 @@ FERRY_INLINE void move_rows(ferry_patch to, ferry_patch from, int64_t columns, i
             ferry_move_row(out, to.column_step, in, from.column_step, columns, width);
         else if (from.column_step == width)
             memcpy(out, in, (size_t)(columns * width));
+        else if (from.column_step == 2 * width)
+            ferry_move_row(out, width, in, 2 * width, columns, width);
         else if (from.column_step == 0)
             ferry_move_row(out, width, in, 0, columns, width);
         else if (from.column_step == -width)
@@ -60,6 +62,10 @@ FERRY_INLINE void move(ferry_patch to, ferry_patch from, int64_t columns, int64_
 
 void ferry_move(ferry_patch to, ferry_patch from, int64_t columns, int64_t rows, int64_t width)
 {
+    if (to.column_step == width && from.column_step == width && (columns > 1 || rows == 1)) {
+        ferry_move_runs(to.data, to.row_step, from.data, from.row_step, rows, columns * width);
+        return;
+    }
     const int has_squares = ferry_min(columns, rows) * width >= SQUARE_BYTES && width < SQUARE_BYTES;
     const int turns = has_squares && to.column_step == width && from.row_step == width;
     const int turns_back = has_squares && to.row_step == width && from.column_step == width;

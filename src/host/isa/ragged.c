@@ -130,6 +130,27 @@ FERRY_INLINE void copy_rows(ferry_ragged_job job, box x, ferry_patch lines, int6
     }
 }
 
+/* ferry_move_row for short rows, whose remainders would cost more than the rest: four elements move in a turn, and the
+ * last four overlap those before them. */
+FERRY_INLINE void step_along(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                             int64_t width)
+{
+    enum { GROUP = 4 };
+    if (count < GROUP) {
+        FERRY_UNROLL
+        for (int64_t i = 0; i < GROUP - 1; i++)
+            if (i < count)
+                memcpy(to + i * to_step, from + i * from_step, (size_t)width);
+        return;
+    }
+    char *last_to = to + (count - GROUP) * to_step;
+    const char *last_from = from + (count - GROUP) * from_step;
+    FERRY_NO_UNROLL
+    for (; count > GROUP; count -= GROUP, to += GROUP * to_step, from += GROUP * from_step)
+        ferry_move_row(to, to_step, from, from_step, GROUP, width);
+    ferry_move_row(last_to, to_step, last_from, from_step, GROUP, width);
+}
+
 FERRY_INLINE void step_rows_of_width(ferry_ragged_job job, box x, ferry_patch lines, int pads, int64_t width)
 {
     const int64_t step = lines.column_step;
@@ -140,13 +161,13 @@ FERRY_INLINE void step_rows_of_width(ferry_ragged_job job, box x, ferry_patch li
         if (items > 0) {
             char *own = line + row.begin * step, *values = job.values + (row.begin + row.shift) * job.item_step;
             if (pads)
-                ferry_step_along(own, step, values, job.item_step, items, width);
+                step_along(own, step, values, job.item_step, items, width);
             else
-                ferry_step_along(values, job.item_step, own, step, items, width);
+                step_along(values, job.item_step, own, step, items, width);
         }
         if (pads)
-            ferry_step_along(line + (job.pads_left ? 0 : row.end * step), step, (const char *)job.fill_bits, 0,
-                             x.extent[SLOT] - items, width);
+            step_along(line + (job.pads_left ? 0 : row.end * step), step, (const char *)job.fill_bits, 0,
+                       x.extent[SLOT] - items, width);
     }
 }
 
