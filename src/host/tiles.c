@@ -15,6 +15,20 @@ int ferry_should_stream(const ferry_plan *plan)
            plan->axis[0].extent * width >= STREAMED_ROW_BYTES;
 }
 
+FERRY_INLINE void place_tile(ferry_tile *tile, const tiling *t, const int64_t *at)
+{
+    const ferry_plan *plan = t->walk->plan;
+    *tile = (ferry_tile){.columns = 1, .rows = 1};
+    for (int i = 0; i < plan->rank; i++) {
+        const int64_t start = at[i] * t->size[i] - (i == 0 ? t->skew : 0), first = ferry_max(start, 0);
+        const int64_t extent = ferry_min(start + t->size[i], plan->axis[i].extent) - first;
+        tile->columns = i == 0 ? extent : tile->columns;
+        tile->rows = i == plan->across ? extent : tile->rows;
+        for (int k = 0; k < FERRY_OPERANDS; k++)
+            tile->offset[k] += first * plan->axis[i].step[k];
+    }
+}
+
 static void visit_tiles(void *context, int64_t begin, int64_t end)
 {
     const tiling *t = context;
@@ -22,19 +36,14 @@ static void visit_tiles(void *context, int64_t begin, int64_t end)
     int64_t at[FERRY_PLAN_RANK];
     for (int64_t i = 0, rest = begin; i < plan->rank; rest /= t->tiles[i++])
         at[i] = rest % t->tiles[i];
+    ferry_tile this_and_next[2];
+    place_tile(&this_and_next[1], t, at);
     for (int64_t visited = begin; visited < end; visited++) {
-        ferry_tile tile = {1, 1, {0}};
-        for (int i = 0; i < plan->rank; i++) {
-            const int64_t start = at[i] * t->size[i] - (i == 0 ? t->skew : 0), first = ferry_max(start, 0);
-            const int64_t extent = ferry_min(start + t->size[i], plan->axis[i].extent) - first;
-            tile.columns = i == 0 ? extent : tile.columns;
-            tile.rows = i == plan->across ? extent : tile.rows;
-            for (int k = 0; k < FERRY_OPERANDS; k++)
-                tile.offset[k] += first * plan->axis[i].step[k];
-        }
-        t->walk->visit(t->walk, &tile);
+        this_and_next[0] = this_and_next[1];
         for (int i = 0; i < plan->rank && ++at[i] == t->tiles[i]; i++)
             at[i] = 0;
+        place_tile(&this_and_next[1], t, at);
+        t->walk->visit(t->walk, this_and_next);
     }
     if (t->walk->streams)
         ferry_stream_fence();

@@ -62,6 +62,8 @@ struct ferry_walk {
 };
 
 void ferry_walk_tiles(const ferry_walk *walk);
+/* For reading ahead: the tile after one that ferry_walk_tiles is visiting. The first follows the last. */
+static inline const ferry_tile *ferry_next_tile(const ferry_tile *tile) { return tile + 1; }
 
 /* Whether an output of that many bytes would only evict what is useful from the cache. */
 static inline int ferry_outgrows_cache(int64_t bytes) { return FERRY_CAN_STREAM && bytes >= 24 << 20; }

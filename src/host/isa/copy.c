@@ -10,6 +10,13 @@ enum {
     RUNS_IN_TILE = 1024
 };
 
+/* A line in which a streamed row begins or ends is not streamed, and so is read before it is written. */
+FERRY_INLINE void fetch_shared_line(const char *data, int64_t boundary)
+{
+    if (((uintptr_t)data + (uintptr_t)boundary) % FERRY_LINE != 0)
+        ferry_read_ahead(data, boundary, 1);
+}
+
 /* The input's runs may be a power of two apart, and would evict each other if they were read across. So they are first
  * copied whole, while those of the next tile are fetched, to a buffer in which they are not. */
 static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
@@ -22,22 +29,28 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
     FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], lines[TILE_BYTES / SHORTEST_SIDE * BAND_BYTES];
     for (int64_t column = 0; column < tile->columns; column++)
         memcpy(runs + column * pitch, from.data + column * from.column_step, (size_t)run_bytes);
-    int64_t next = tile->columns;
+    const ferry_tile *next = ferry_next_tile(tile);
+    const char *next_to = ferry_patch_of(walk->plan, next, 0).data,
+               *next_from = ferry_patch_of(walk->plan, next, 1).data;
+    const int64_t next_bytes = next->columns * width;
+    int64_t fetched = 0;
     for (int64_t row = 0; row < tile->rows; row++) {
-        char *out = to.data + row * to.row_step;
         if ((row & (BAND_BYTES / width - 1)) == 0)
             ferry_move(walk->streams ? (ferry_patch){lines, width, bytes} : ferry_from_corner(to, 0, row),
                        (ferry_patch){runs + row * width, pitch, width}, tile->columns,
                        ferry_min(band, tile->rows - row), width);
         if (!is_far)
             continue;
-        for (; (next - tile->columns) * tile->rows < (row + 1) * tile->columns; next++)
-            ferry_read_ahead(from.data, next * from.column_step, run_bytes);
-        /* The lines of the next tile's row that will be read before they are written: its last, or all. */
-        if (!walk->streams || (uintptr_t)out % FERRY_LINE != 0)
-            ferry_read_ahead(out, walk->streams ? 2 * bytes - 1 : bytes + FERRY_LINE - 1, walk->streams ? 1 : bytes);
-        if (walk->streams)
-            ferry_stream(out, lines + row % band * bytes, bytes);
+        for (; fetched * tile->rows < (row + 1) * next->columns; fetched++)
+            ferry_read_ahead(next_from, fetched * from.column_step, next->rows * width);
+        const int64_t next_row = row * to.row_step;
+        if (walk->streams) {
+            fetch_shared_line(next_to, next_row);
+            fetch_shared_line(next_to, next_row + next_bytes);
+            ferry_stream(to.data + row * to.row_step, lines + row % band * bytes, bytes);
+        } else {
+            ferry_read_ahead(next_to, next_row + FERRY_LINE - 1, next_bytes);
+        }
     }
 }
 
@@ -58,12 +71,10 @@ static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
     }
     const int64_t bytes = tile->columns * width;
     for (int64_t row = 0, ahead = ferry_divide_up(ROWS_AHEAD_BYTES, bytes); row < tile->rows; row++, ahead++) {
-        const int64_t its_end = ahead * to.row_step + bytes;
-        /* A short row ends before the CPU sees where it leads, and in a line that is read before it is written. */
-        if (bytes <= ROWS_AHEAD_BYTES && from.data != buffer)
-            ferry_read_ahead(from.data, ahead * from.row_step, bytes + FERRY_LINE - 1);
-        if (bytes <= ROWS_AHEAD_BYTES && ((uintptr_t)to.data + (uintptr_t)its_end) % FERRY_LINE != 0)
-            ferry_read_ahead(to.data, its_end, 1);
+        if (bytes <= ROWS_AHEAD_BYTES) { /* it ends before the CPU sees where it leads */
+            ferry_read_ahead(from.data, ahead * from.row_step, from.data == buffer ? 0 : bytes + FERRY_LINE - 1);
+            fetch_shared_line(to.data, ahead * to.row_step + bytes);
+        }
         ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, bytes);
     }
 }
