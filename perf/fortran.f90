@@ -111,36 +111,89 @@ contains
 
 end module
 
-! Each trial takes every step-th element of its arrays, and clears its output before each place writes it.
+! A trial leads a kernel's loop through the places in turn, times each, and holds its output against plain Fortran's.
 module trials
-    use, intrinsic :: iso_fortran_env, only: real32, real64
+    use, intrinsic :: iso_c_binding, only: c_f_pointer
+    use, intrinsic :: iso_fortran_env, only: int32
     use stopwatches
     use twins
     implicit none
 
-    integer, parameter :: most_knots = 1000, widest_row = 64
-    ! Plain loops that are bound by arithmetic are timed on so many elements, and their time is scaled up.
-    integer, parameter :: slow_share = 2**18
+    integer, parameter :: in_fortran = 1, on_host = 2, on_device = 3
 
     type trial
         character(12) :: kernel
-        integer :: n, step
-        type(stopwatch) :: plain = stopwatch(), host = stopwatch(), device = stopwatch()
+        integer :: plain_n ! the plain loop is timed on so many elements, and its time is scaled up
+        integer :: place = in_fortran
+        type(stopwatch) :: watch(in_fortran:on_device) = stopwatch()
+        type(ferry_view), allocatable :: expected, arguments(:) ! the output is the first argument
+        type(twin), allocatable :: twin(:)
     end type
 
 contains
 
-    subroutine require(t, right, place)
-        type(trial), intent(in) :: t
-        logical, intent(in) :: right
-        character(*), intent(in) :: place
-        if (.not. right) error stop trim(t%kernel) // " differs from plain Fortran on the " // place
+    subroutine begin(t, expected, arguments)
+        type(trial), intent(inout) :: t
+        type(ferry_view), intent(in) :: expected, arguments(:)
+        t%expected = expected
+        t%arguments = arguments
     end subroutine
 
-    subroutine scale_up(t)
+    ! The condition of a loop that runs the kernel once at t%place.
+    logical function running(t)
         type(trial), intent(inout) :: t
-        t%plain%microseconds = t%plain%microseconds * t%n / min(t%n, slow_share)
+        running = timing(t%watch(t%place))
+        if (running) return
+        if (t%place /= in_fortran) call verify(t)
+        if (t%place == merge(on_host, on_device, device == FERRY_HOST)) return
+        call advance(t)
+        running = timing(t%watch(t%place))
+    end function
+
+    ! An argument's twin on the device.
+    type(ferry_view) function far(t, argument)
+        type(trial), intent(in) :: t
+        integer, intent(in) :: argument
+        far = there(t%twin(argument))
+    end function
+
+    subroutine advance(t)
+        type(trial), intent(inout) :: t
+        integer(int32), pointer :: output(:, :)
+        integer :: i
+        output => words_of(t%arguments(1))
+        output = -1 ! which no kernel here gives
+        t%place = t%place + 1
+        if (t%place == on_device) t%twin = [(upload(t%arguments(i)), i = 1, size(t%arguments))]
     end subroutine
+
+    subroutine verify(t)
+        type(trial), intent(in) :: t
+        if (t%place == on_device) call finish(t%twin)
+        if (any(words_of(t%arguments(1)) /= words_of(t%expected))) error stop trim(t%kernel) // &
+            " differs from plain Fortran on the " // trim(merge("host  ", "device", t%place == on_host))
+    end subroutine
+
+    ! The bits of a view such as `upload` takes, with a column for each element.
+    function words_of(view) result(words)
+        type(ferry_view), intent(in) :: view
+        integer(int32), pointer :: words(:, :)
+        call c_f_pointer(view%data, words, [ferry_dtype_size(view%type) / 4, view%stride(1) * ferry_size(view)])
+        words => words(:, ::view%stride(1))
+    end function
+
+end module
+
+! Each kernel takes n elements of its arrays, at a stride of s.
+module kernels
+    use, intrinsic :: iso_fortran_env, only: real32, real64
+    use trials
+    implicit none
+
+    integer, parameter :: most_knots = 1000, widest_row = 64
+    integer, parameter :: slow_share = 2**18 ! enough to time a plain loop that is bound by arithmetic
+
+contains
 
     ! The largest divisor of n that is above neither its square root nor the limit.
     integer function short_side(n, limit) result(side)
@@ -151,17 +204,17 @@ contains
     end function
 
     ! Uneven knots, and queries between the first and the last.
-    subroutine make_table(t, xp, x)
-        type(trial), intent(in) :: t
+    subroutine make_table(n, s, xp, x)
+        integer, intent(in) :: n, s
         real(real64), allocatable, intent(out) :: xp(:), x(:)
         integer :: i
-        allocate (xp(min(t%n, most_knots)), x(t%n * t%step))
+        allocate (xp(min(n, most_knots)), x(n * s))
         call random_number(xp)
         do i = 2, size(xp)
             xp(i) = xp(i - 1) + 0.01d0 + xp(i)
         end do
-        call random_number(x(::t%step))
-        x(::t%step) = xp(1) + 0.9999d0 * (xp(size(xp)) - xp(1)) * x(::t%step)
+        call random_number(x(::s))
+        x(::s) = xp(1) + 0.9999d0 * (xp(size(xp)) - xp(1)) * x(::s)
     end subroutine
 
     ! The last knot that is not above x, which is not below the first.
@@ -178,214 +231,148 @@ contains
         end do
     end function
 
-    subroutine time_interp(t)
+    subroutine time_interp(t, n, s)
         type(trial), intent(inout) :: t
+        integer, value :: n, s
         real(real64), allocatable, target :: xp(:), fp(:), x(:), y(:), expected(:)
-        type(twin) :: d(4)
-        call make_table(t, xp, x)
+        call make_table(n, s, xp, x)
         allocate (fp, source=sin(xp))
         allocate (y, expected, mold=x)
-        associate (s => t%step)
-            do while (timing(t%plain))
-                call plain(min(t%n, slow_share))
-            end do
-            call scale_up(t)
-            call plain(t%n)
-            y = 2
-            do while (timing(t%host))
-                call check(ferry_interp(y(::s), x(::s), xp, fp))
-            end do
-            call require(t, all(y(::s) == expected(::s)), "host")
-            if (device == FERRY_HOST) return
-            y = 2
-            d = [upload(ferry_out(y(::s))), upload(ferry_in(x(::s))), upload(ferry_in(xp)), upload(ferry_in(fp))]
-            do while (timing(t%device))
-                call check(ferry_interp(there(d(1)), there(d(2)), there(d(3)), there(d(4))))
-            end do
-            call finish(d)
-            call require(t, all(y(::s) == expected(::s)), "device")
-        end associate
+        call plain(n)
+        t%plain_n = min(n, slow_share)
+        call begin(t, ferry_in(expected(::s)), [ferry_out(y(::s)), ferry_in(x(::s)), ferry_in(xp), ferry_in(fp)])
+        do while (running(t))
+            if (t%place == in_fortran) call plain(t%plain_n)
+            if (t%place == on_host) call check(ferry_interp(y(::s), x(::s), xp, fp))
+            if (t%place == on_device) call check(ferry_interp(far(t, 1), far(t, 2), far(t, 3), far(t, 4)))
+        end do
     contains
-        subroutine plain(n)
-            integer, intent(in) :: n
+        subroutine plain(queries)
+            integer, intent(in) :: queries
             integer :: i, j
-            do i = 1, n * t%step, t%step
+            do i = 1, queries * s, s
                 j = bisect(xp, x(i))
                 expected(i) = (fp(j + 1) - fp(j)) / (xp(j + 1) - xp(j)) * (x(i) - xp(j)) + fp(j)
             end do
         end subroutine
     end subroutine
 
-    subroutine time_searchsorted(t)
+    subroutine time_searchsorted(t, n, s)
         type(trial), intent(inout) :: t
+        integer, value :: n, s
         real(real64), allocatable, target :: knots(:), x(:)
         integer, allocatable, target :: counts(:), expected(:)
-        type(twin) :: d(3)
-        call make_table(t, knots, x)
-        allocate (counts(size(x)), expected(size(x)))
-        associate (s => t%step)
-            do while (timing(t%plain))
-                call plain(min(t%n, slow_share))
-            end do
-            call scale_up(t)
-            call plain(t%n)
-            counts = -1
-            do while (timing(t%host))
-                call check(ferry_searchsorted(counts(::s), x(::s), knots, FERRY_RIGHT))
-            end do
-            call require(t, all(counts(::s) == expected(::s)), "host")
-            if (device == FERRY_HOST) return
-            counts = -1
-            d = [upload(ferry_out(counts(::s))), upload(ferry_in(x(::s))), upload(ferry_in(knots))]
-            do while (timing(t%device))
-                call check(ferry_searchsorted(there(d(1)), there(d(2)), there(d(3)), FERRY_RIGHT))
-            end do
-            call finish(d)
-            call require(t, all(counts(::s) == expected(::s)), "device")
-        end associate
+        call make_table(n, s, knots, x)
+        allocate (counts(n * s), expected(n * s))
+        call plain(n)
+        t%plain_n = min(n, slow_share)
+        call begin(t, ferry_in(expected(::s)), [ferry_out(counts(::s)), ferry_in(x(::s)), ferry_in(knots)])
+        do while (running(t))
+            if (t%place == in_fortran) call plain(t%plain_n)
+            if (t%place == on_host) call check(ferry_searchsorted(counts(::s), x(::s), knots, FERRY_RIGHT))
+            if (t%place == on_device) call check(ferry_searchsorted(far(t, 1), far(t, 2), far(t, 3), FERRY_RIGHT))
+        end do
     contains
-        subroutine plain(n)
-            integer, intent(in) :: n
+        subroutine plain(queries)
+            integer, intent(in) :: queries
             integer :: i
-            do i = 1, n * t%step, t%step
+            do i = 1, queries * s, s
                 expected(i) = bisect(knots, x(i))
             end do
         end subroutine
     end subroutine
 
-    subroutine time_spacing(t)
+    subroutine time_spacing(t, n, s)
         type(trial), intent(inout) :: t
+        integer, value :: n, s
         real(real64), allocatable, target :: x(:), gaps(:), expected(:)
-        type(twin) :: d(2)
-        allocate (x(t%n * t%step), gaps(t%n * t%step), expected(t%n * t%step))
-        associate (s => t%step, last => min(t%n, slow_share) * t%step)
-            call random_number(x(::s))
-            x(::s) = x(::s) + 1d-9 ! the intrinsic differs at 0
-            do while (timing(t%plain))
-                expected(:last:s) = spacing(x(:last:s))
-            end do
-            call scale_up(t)
-            expected(::s) = spacing(x(::s))
-            gaps = -1
-            do while (timing(t%host))
-                call check(ferry_spacing(gaps(::s), x(::s)))
-            end do
-            call require(t, all(gaps(::s) == expected(::s)), "host")
-            if (device == FERRY_HOST) return
-            gaps = -1
-            d = [upload(ferry_out(gaps(::s))), upload(ferry_in(x(::s)))]
-            do while (timing(t%device))
-                call check(ferry_spacing(there(d(1)), there(d(2))))
-            end do
-            call finish(d)
-            call require(t, all(gaps(::s) == expected(::s)), "device")
-        end associate
+        allocate (x(n * s), gaps(n * s), expected(n * s))
+        call random_number(x(::s))
+        x(::s) = x(::s) + 1d-9 ! the intrinsic differs at 0
+        expected(::s) = spacing(x(::s))
+        t%plain_n = min(n, slow_share)
+        call begin(t, ferry_in(expected(::s)), [ferry_out(gaps(::s)), ferry_in(x(::s))])
+        do while (running(t))
+            if (t%place == in_fortran) expected(:t%plain_n * s:s) = spacing(x(:t%plain_n * s:s))
+            if (t%place == on_host) call check(ferry_spacing(gaps(::s), x(::s)))
+            if (t%place == on_device) call check(ferry_spacing(far(t, 1), far(t, 2)))
+        end do
     end subroutine
 
-    subroutine time_scale(t)
+    subroutine time_scale(t, n, s)
         type(trial), intent(inout) :: t
+        integer, value :: n, s
         complex(real32), allocatable, target :: z(:), scaled(:), expected(:)
-        type(twin) :: d(2)
+        real(real32) :: points
         integer :: i
-        allocate (z(t%n * t%step), scaled(t%n * t%step), expected(t%n * t%step))
+        points = real(n)
+        allocate (z(n * s), scaled(n * s), expected(n * s))
         do i = 1, size(z)
             z(i) = cmplx(i, 1 - 0.5 * i)
         end do
-        associate (s => t%step, points => real(t%n))
-            do while (timing(t%plain))
-                expected(::s) = cmplx(real(z(::s)) / points, aimag(z(::s)) / points)
-            end do
-            scaled = 0
-            do while (timing(t%host))
-                call check(ferry_fft_scale(scaled(::s), z(::s), real(points, real64), 0))
-            end do
-            call require(t, all(scaled(::s) == expected(::s)), "host")
-            if (device == FERRY_HOST) return
-            scaled = 0
-            d = [upload(ferry_out(scaled(::s))), upload(ferry_in(z(::s)))]
-            do while (timing(t%device))
-                call check(ferry_fft_scale(there(d(1)), there(d(2)), real(points, real64), 0))
-            end do
-            call finish(d)
-            call require(t, all(scaled(::s) == expected(::s)), "device")
-        end associate
+        call begin(t, ferry_in(expected(::s)), [ferry_out(scaled(::s)), ferry_in(z(::s))])
+        do while (running(t))
+            if (t%place == in_fortran) expected(::s) = cmplx(real(z(::s)) / points, aimag(z(::s)) / points)
+            if (t%place == on_host) call check(ferry_fft_scale(scaled(::s), z(::s), real(points, real64), 0))
+            if (t%place == on_device) call check(ferry_fft_scale(far(t, 1), far(t, 2), real(points, real64), 0))
+        end do
     end subroutine
 
-    subroutine time_transpose(t)
+    subroutine time_transpose(t, n, s)
         type(trial), intent(inout) :: t
+        integer, value :: n, s
         real(real32), allocatable, target :: a(:, :), b(:, :), expected(:, :)
-        type(twin) :: d(2)
         integer :: rows
-        rows = short_side(t%n, t%n)
-        allocate (a(rows * t%step, t%n / rows), b(t%n / rows * t%step, rows))
+        rows = short_side(n, n)
+        allocate (a(rows * s, n / rows), b(n / rows * s, rows))
         allocate (expected, mold=b)
-        associate (s => t%step)
-            call random_number(a(::s, :))
-            do while (timing(t%plain))
-                expected(::s, :) = transpose(a(::s, :))
-            end do
-            b = -1
-            do while (timing(t%host))
-                call check(ferry_copy(b(::s, :), ferry_transpose(ferry_in(a(::s, :)))))
-            end do
-            call require(t, all(b(::s, :) == expected(::s, :)), "host")
-            if (device == FERRY_HOST) return
-            b = -1
-            d = [upload(ferry_out(b(::s, :))), upload(ferry_in(a(::s, :)))]
-            do while (timing(t%device))
-                call check(ferry_copy(there(d(1)), ferry_transpose(there(d(2)))))
-            end do
-            call finish(d)
-            call require(t, all(b(::s, :) == expected(::s, :)), "device")
-        end associate
+        call random_number(a(::s, :))
+        call begin(t, ferry_in(expected(::s, :)), [ferry_out(b(::s, :)), ferry_in(a(::s, :))])
+        do while (running(t))
+            if (t%place == in_fortran) expected(::s, :) = transpose(a(::s, :))
+            if (t%place == on_host) call check(ferry_copy(b(::s, :), ferry_transpose(ferry_in(a(::s, :)))))
+            if (t%place == on_device) call check(ferry_copy(far(t, 1), ferry_transpose(far(t, 2))))
+        end do
     end subroutine
 
     ! Each row of the ragged array is a column here, so that its items are adjacent. Rows are half full on average.
-    subroutine time_ragged(t)
+    subroutine time_ragged(t, n, s)
         type(trial), intent(inout) :: t
+        integer, value :: n, s
         real(real32), parameter :: fill = 2
         real(real32), allocatable, target :: values(:), dense(:, :), expected(:, :)
         integer, allocatable, target :: splits(:)
-        type(twin) :: d(3)
         real :: fullness
         integer :: width, rows, row, length
-        width = short_side(t%n, widest_row)
-        rows = t%n / width
+        width = short_side(n, widest_row)
+        rows = n / width
         allocate (splits(rows + 1), source=0)
         do row = 1, rows
             call random_number(fullness)
             splits(row + 1) = splits(row) + max(1, nint(fullness * width))
         end do
-        allocate (values(splits(rows + 1) * t%step), dense(width * t%step, rows), expected(width * t%step, rows))
-        associate (s => t%step)
-            call random_number(values(::s))
-            do while (timing(t%plain))
+        allocate (values(splits(rows + 1) * s), dense(width * s, rows), expected(width * s, rows))
+        call random_number(values(::s))
+        call begin(t, ferry_in(expected(::s, :)), [ferry_out(dense(::s, :)), ferry_in(values(::s)), ferry_in(splits)])
+        do while (running(t))
+            if (t%place == in_fortran) then
                 do row = 1, rows
                     length = splits(row + 1) - splits(row)
                     expected(:length * s:s, row) = values(splits(row) * s + 1:splits(row + 1) * s:s)
                     expected(length * s + 1::s, row) = fill
                 end do
-            end do
-            dense = -1
-            do while (timing(t%host))
+            end if
+            if (t%place == on_host) &
                 call check(ferry_ragged_to_dense(ferry_transpose(ferry_out(dense(::s, :))), values(::s), splits, fill))
-            end do
-            call require(t, all(dense(::s, :) == expected(::s, :)), "host")
-            if (device == FERRY_HOST) return
-            dense = -1
-            d = [upload(ferry_out(dense(::s, :))), upload(ferry_in(values(::s))), upload(ferry_in(splits))]
-            do while (timing(t%device))
-                call check(ferry_ragged_to_dense(ferry_transpose(there(d(1))), there(d(2)), there(d(3)), fill))
-            end do
-            call finish(d)
-            call require(t, all(dense(::s, :) == expected(::s, :)), "device")
-        end associate
+            if (t%place == on_device) &
+                call check(ferry_ragged_to_dense(ferry_transpose(far(t, 1)), far(t, 2), far(t, 3), fill))
+        end do
     end subroutine
 
 end module
 
 program perf
-    use trials
+    use kernels
     implicit none
     integer :: sizes(3) = [16, 1000, 2**24], cpus(1)
 
@@ -422,17 +409,19 @@ contains
         character(*), intent(in) :: kernel
         procedure(time_interp) :: time_kernel
         type(trial) :: t
-        character(13) :: on_device
+        real(real64) :: plain, host
+        character(13) :: device_text
         integer :: step, i
         do step = 1, 2
             do i = 1, size(sizes)
-                t = trial(kernel, sizes(i), step)
-                call time_kernel(t)
-                on_device = ""
-                if (device /= FERRY_HOST) write (on_device, "(f13.3)") t%device%microseconds
+                t = trial(kernel, sizes(i))
+                call time_kernel(t, sizes(i), step)
+                plain = t%watch(in_fortran)%microseconds * sizes(i) / t%plain_n
+                host = t%watch(on_host)%microseconds
+                device_text = ""
+                if (device /= FERRY_HOST) write (device_text, "(f13.3)") t%watch(on_device)%microseconds
                 print "(a, t15, a, t24, i10, 2f13.3, f8.2, 'x', a)", kernel, merge("whole  ", "section", step == 1), &
-                    t%n, t%plain%microseconds, t%host%microseconds, t%plain%microseconds / t%host%microseconds, &
-                    trim(on_device)
+                    sizes(i), plain, host, plain / host, trim(device_text)
             end do
         end do
     end subroutine
