@@ -154,7 +154,7 @@ ferry_status ferry_ragged_to_dense(ferry_view out, ferry_view values, ferry_view
                                    const ferry_ragged_options *options)
 {
     ferry_call call;
-    ferry_view lengths;
+    ferry_view lengths = {0};
     options = options ? options : &defaults;
     ferry_begin(&call, __func__);
     if (ferry_admit(&call, "out", &out, FERRY_OUTPUT, FERRY_ANY_TYPE)) {
@@ -176,7 +176,7 @@ ferry_status ferry_dense_to_ragged(ferry_view values, ferry_view dense, ferry_vi
 {
     static const FERRY_ALIGNED(16) double no_fill[2];
     ferry_call call;
-    ferry_view lengths;
+    ferry_view lengths = {0};
     options = options ? options : &defaults;
     ferry_begin(&call, __func__);
     if (ferry_admit(&call, "values", &values, FERRY_OUTPUT, FERRY_ANY_TYPE))

@@ -34,11 +34,36 @@ Test(copy, runs_of_every_alignment_and_length)
     }
 }
 
+/* The host moves a run of under 64 bytes in two parts that overlap, among rows or among further axes. */
+Test(copy, many_short_runs_of_every_length)
+{
+    rng r = {7};
+    for_each_side (place) {
+        for (int64_t run = 1; run <= 65; run++) {
+            const int64_t *shape = SHAPE(3, 5, run), pitch = run + 1;
+            check_copy(&r, array_new(place, FERRY_U8, 3, shape),
+                       array_strided(place, FERRY_U8, 3, shape, SHAPE(5 * pitch, pitch, 1), 0));
+            check_copy(&r, array_new(place, FERRY_U8, 3, shape),
+                       array_strided(place, FERRY_U8, 3, shape, SHAPE(pitch, 3 * pitch, 1), 0));
+        }
+    }
+}
+
+Test(copy, every_other_element_is_gathered)
+{
+    rng r = {8};
+    for_each_side (place) {
+        for (int t = 0; t < COUNT_OF(types_by_width); t++)
+            check_copy(&r, array_new(place, types_by_width[t], 1, SHAPE(301)),
+                       array_strided(place, types_by_width[t], 1, SHAPE(301), SHAPE(2), 0));
+    }
+}
+
 Test(copy, transpositions_of_whole_and_partial_tiles)
 {
-    static const int64_t sides[][2] = {{7, 9},   {8, 8},    {15, 17},  {16, 16},  {16, 32},  {31, 33},
-                                       {32, 32}, {63, 65},  {64, 64},  {128, 33}, {129, 70}, {2, 511},
-                                       {2, 512}, {2, 2049}, {3, 3000}, {5, 1025}, {8, 513},  {17, 257}};
+    static const int64_t sides[][2] = {{7, 9},    {8, 8},    {15, 17},  {16, 16},  {16, 32},  {31, 33}, {32, 32},
+                                       {63, 65},  {64, 64},  {128, 33}, {129, 70}, {2, 511},  {2, 512}, {2, 2049},
+                                       {3, 3000}, {5, 1025}, {8, 513},  {17, 257}, {190, 191}};
     rng r = {3};
     for_each_side (place) {
         for (int t = 0; t < COUNT_OF(types_by_width); t++)
@@ -78,6 +103,8 @@ Test(copy, outputs_that_outgrow_the_cache)
     check_copy(&r, array_skewed(FERRY_HOST, FERRY_C128, count - 1, 1),
                array_skewed(FERRY_HOST, FERRY_C128, count - 1, 0));
     check_copy(&r, array_skewed(FERRY_HOST, FERRY_F64, 2 * count + 1, 3), array_skewed(FERRY_HOST, FERRY_F64, 1, 0));
+    check_copy(&r, array_new(FERRY_HOST, FERRY_C128, 2, SHAPE(count / 17 + 1, 17)), /* rows that are read ahead */
+               array_strided(FERRY_HOST, FERRY_C128, 2, SHAPE(count / 17 + 1, 17), SHAPE(18, 1), 0));
     for_each_side (place) {
         check_copy(&r, array_skewed(place, FERRY_C128, count, 1), array_skewed(place, FERRY_C128, count, 0));
         check_copy(&r, array_strided(place, FERRY_C128, 2, matrix, SHAPE(columns + 1, 1), 3),

@@ -195,13 +195,13 @@ Test(ragged, any_types_items_layouts_and_options)
     }
 }
 
-/* Rows of up to 16, 32 and 64 bytes have loops of their own on the host, which otherwise works in boxes of 8,192 bytes.
- * A device packs 16 bytes across the rows' ends if the output is one aligned run. */
+/* Rows of up to 16 bytes, and of each multiple of 32 up to 256, have loops of their own on the host, which works in
+ * boxes of 8,192 bytes. A device packs 16 bytes across the rows' ends if the output is one aligned run. */
 Test(ragged, rows_and_items_on_both_sides_of_each_size)
 {
-    static const int64_t sizes[][2] = {{1, 1},   {3, 1},    {15, 1},   {16, 1},   {17, 1},  {32, 1},  {33, 1},
-                                       {64, 1},  {65, 1},   {1, 3},    {5, 3},    {7, 12},  {512, 1}, {513, 1},
-                                       {2, 513}, {8192, 1}, {8193, 1}, {700, 12}, {2, 8193}};
+    static const int64_t sizes[][2] = {{1, 1},   {3, 1},   {15, 1},  {16, 1},   {17, 1},   {23, 1},   {25, 1},
+                                       {32, 1},  {33, 1},  {64, 1},  {65, 1},   {1, 3},    {5, 3},    {7, 12},
+                                       {512, 1}, {513, 1}, {2, 513}, {8192, 1}, {8193, 1}, {700, 12}, {2, 8193}};
     rng r = {2};
     for_each_side (place) {
         for (int t = 0; t < COUNT_OF(types_by_width); t++)
@@ -211,6 +211,7 @@ Test(ragged, rows_and_items_on_both_sides_of_each_size)
                 const int64_t layouts[][4] = {{row, units, 1, 0},           /* contiguous */
                                               {row, units, 1, 1},           /* and off its alignment */
                                               {row + 3, units, 1, 0},       /* pitched */
+                                              {2 * row, 2 * units, 1, 0},   /* every other slot */
                                               {units, rows * units, 1, 0}}; /* slot-major */
                 for (int l = 0; l < COUNT_OF(layouts); l++) {
                     const array dense = array_strided(place, types_by_width[t], 3, shape, layouts[l], layouts[l][3]);
@@ -218,6 +219,41 @@ Test(ragged, rows_and_items_on_both_sides_of_each_size)
                 }
             }
     }
+}
+
+static void spread_values(rng *r, ragged *c)
+{
+    const ferry_view old = c->values.view;
+    array_free(&c->values);
+    c->values = scrambled(r, array_strided(old.device, old.type, 1, old.shape, SHAPE(3), 0));
+}
+
+/* The host steps through them four at a time, in rows that may span boxes. */
+Test(ragged, values_that_are_not_adjacent)
+{
+    static const int64_t widths[] = {3, 4, 9, 8193};
+    rng r = {5};
+    for (int t = 0; t < COUNT_OF(types_by_width); t++)
+        for (int k = 0; k < COUNT_OF(widths); k++) {
+            const int64_t width = widths[k], rows = 2 + 10000 / width;
+            const int64_t strides[][2] = {{width, 1}, {2 * width + 1, 2}, {1, rows}};
+            for (int l = 0; l < COUNT_OF(strides); l++) {
+                const array dense = array_strided(FERRY_HOST, types_by_width[t], 2, SHAPE(rows, width), strides[l], 0);
+                ragged c = ragged_for(&r, dense, SOME_TOO_LONG, 0);
+                spread_values(&r, &c);
+                check_both_ways(&r, c);
+            }
+        }
+}
+
+Test(ragged, one_dense_row_may_stand_for_all)
+{
+    static const int32_t row[] = {1, 2, 3}, splits[] = {0, 2, 5}, expected[] = {1, 0, 2, 0, 1, 0, 2, 0, 3, 0};
+    int32_t values[10] = {0};
+    require_ok(ferry_dense_to_ragged(ferry_slice(ferry_out_i32(values, 10), 0, 0, 10, 2),
+                                     ferry_broadcast(ferry_in_i32(row, 3), 2, SHAPE(2, 3)), ferry_in_i32(splits, 3),
+                                     NULL));
+    cr_assert_arr_eq(values, expected, sizeof expected);
 }
 
 Test(ragged, outputs_that_outgrow_the_cache)
@@ -228,6 +264,8 @@ Test(ragged, outputs_that_outgrow_the_cache)
         for (int64_t pitch = width; pitch <= width + (place == FERRY_HOST); pitch++) {
             const array dense = array_strided(place, FERRY_C128, 2, SHAPE(rows, width), SHAPE(pitch, 1), pitch - width);
             ragged c = ragged_for(&r, dense, MOSTLY_EMPTY, 0);
+            if (pitch > width)
+                spread_values(&r, &c);
             check_to_dense(&c);
             ragged_free(&c);
         }

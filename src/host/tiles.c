@@ -33,7 +33,7 @@ static void visit_tiles(void *context, int64_t begin, int64_t end)
 {
     const tiling *t = context;
     const ferry_plan *plan = t->walk->plan;
-    int64_t at[FERRY_PLAN_RANK];
+    int64_t at[FERRY_PLAN_RANK] = {0};
     for (int64_t i = 0, rest = begin; i < plan->rank; rest /= t->tiles[i++])
         at[i] = rest % t->tiles[i];
     ferry_tile this_and_next[2];

@@ -35,11 +35,11 @@ FERRY_INLINE void ferry_move_row(char *to, int64_t to_step, const char *from, in
 FERRY_INLINE void ferry_move_runs(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
                                   int64_t bytes)
 {
-    for (int64_t i = 0; bytes > FERRY_LINE && i < count; i++)
+    for (int64_t i = 0; bytes >= FERRY_LINE && i < count; i++)
         memcpy(to + i * to_step, from + i * from_step, (size_t)bytes);
     FERRY_UNROLL
     for (int64_t half = FERRY_LINE / 2; half > 0; half /= 2)
-        if (bytes <= 2 * half && (bytes > half || half == 1)) {
+        if (bytes >= half && bytes < 2 * half) {
             FERRY_NO_UNROLL
             for (int64_t i = 0; i < count; i++)
                 ferry_move_row(to + i * to_step, bytes - half, from + i * from_step, bytes - half, 2, half);

@@ -22,8 +22,8 @@ FERRY_INLINE uint16_t ferry_spacing_bf16(uint16_t bits)
 }
 
 /* As functions, these keep the vectoriser in 16-bit lanes. */
-FERRY_INLINE ferry_short ferry_short_min(ferry_short a, ferry_short b) { return a < b ? a : b; }
-FERRY_INLINE ferry_short ferry_short_max(ferry_short a, ferry_short b) { return a > b ? a : b; }
+FERRY_INLINE ferry_short ferry_short_min(ferry_short a, ferry_short b) { return (ferry_short)(a < b ? a : b); }
+FERRY_INLINE ferry_short ferry_short_max(ferry_short a, ferry_short b) { return (ferry_short)(a > b ? a : b); }
 
 /* Towards +inf, so a negative number takes the spacing of the magnitude just below its own. */
 FERRY_INLINE uint16_t ferry_spacing_f16(uint16_t bits)

@@ -13,8 +13,7 @@ typedef struct box {
 typedef enum row_method {
     COPYING,    /* a row's items, and then its padding */
     OVERLAYING, /* the whole box is padded, and then short rows are copied over that */
-    SPILLING,   /* short rows are copied and padded at one length, with no branch, and each overwrites the last's excess
-                 */
+    SPILLING,   /* short rows move at one length, with no branch, and each overwrites the excess of the last */
     STEPPING    /* items of one unit that are not adjacent move one by one */
 } row_method;
 
@@ -173,6 +172,7 @@ FERRY_INLINE void step_rows_of_width(ferry_ragged_job job, box x, ferry_patch li
 
 FERRY_APART void step_rows(const boxing *b, const box *x, const ferry_patch *lines)
 {
+    /* A copy of the loop for each width and direction. */
     FERRY_UNROLL
     for (int64_t width = 1; width <= WIDEST; width *= 2)
         if (width == b->job->width && b->pads)
@@ -193,9 +193,10 @@ FERRY_INLINE int64_t spill_rows_by(ferry_ragged_job job, box x, char *restrict l
     for (int64_t i = 0; i < rows; i++, line += bytes) {
         const int64_t next = ferry_integer_at(&job.splits, x.first[ROW] + i + 1);
         const ferry_ragged_row row = ferry_row_between(&job, x.first[ROW] + i, first, next);
-        if (FERRY_RARELY(row.shift * item > last_safe))
+        if (!FERRY_RARELY(row.shift * item > last_safe))
+            memcpy(line, job.values + row.shift * item, (size_t)spill);
+        else if (row.end > 0)
             return i;
-        memcpy(line, job.values + row.shift * item, (size_t)spill);
         memcpy(line + row.end * item, padding, (size_t)spill);
         first = next;
     }
@@ -257,15 +258,15 @@ static void convert_boxes(void *context, int64_t begin, int64_t end)
         ferry_stream_fence();
 }
 
-/* Returns the number of boxes. */
+/* Cuts up one box that is the whole array, and returns how many that makes. */
 static int64_t cut_into_boxes(boxing *b)
 {
     const ferry_ragged_job *job = b->job;
     int64_t room = BOX_BYTES / job->width, boxes = 1;
     for (int axis = 0; axis < AXES; axis++) {
-        const int64_t whole = b->size[axis], share = axis == SLOT && ferry_is_crossed(job)
-                                                         ? room / ferry_min(job->rows, CROSSED_BOX_ROWS)
-                                                         : room;
+        const int64_t whole = b->size[axis];
+        const int64_t share =
+            axis == SLOT && ferry_is_crossed(job) ? room / ferry_min(job->rows, CROSSED_BOX_ROWS) : room;
         b->size[axis] = ferry_min(whole, ferry_max(share, 1));
         b->boxes[axis] = ferry_divide_up(whole, b->size[axis]);
         room /= b->size[axis];
@@ -277,11 +278,11 @@ static int64_t cut_into_boxes(boxing *b)
 static void choose_method(boxing *b, int64_t row_bytes)
 {
     const ferry_ragged_job *job = b->job;
-    const int has_runs = ferry_dense_rows_are_runs(job), is_crossed = ferry_is_crossed(job);
+    const int has_runs = ferry_dense_rows_are_runs(job), is_transposed = !has_runs && ferry_is_crossed(job);
     b->streams = b->pads && has_runs && ferry_outgrows_cache(row_bytes * job->rows);
-    if (job->units == 1 && (!ferry_values_are_a_run(job) || (!has_runs && !is_crossed))) {
+    if (job->units == 1 && (!ferry_values_are_a_run(job) || (!has_runs && !is_transposed))) {
         b->method = STEPPING;
-        b->is_buffered = b->streams || is_crossed;
+        b->is_buffered = b->streams || is_transposed;
     } else if (b->pads && b->size[UNIT] * b->size[SLOT] * job->width <= SPILL) {
         b->method = b->boxes[SLOT] == 1 && !job->pads_left && ferry_values_are_a_run(job) ? SPILLING : OVERLAYING;
         b->is_buffered = b->streams || !has_runs || job->row_step != row_bytes;
