@@ -1,6 +1,6 @@
 #include "tiles.h"
 
-enum { BYTES_PER_NANOSECOND = 24, STREAMED_ROW_BYTES = 256 };
+enum { STREAMED_ROW_BYTES = 256 };
 
 typedef struct tiling {
     const ferry_walk *walk;
@@ -15,26 +15,35 @@ int ferry_should_stream(const ferry_plan *plan)
            plan->axis[0].extent * width >= STREAMED_ROW_BYTES;
 }
 
+FERRY_INLINE void place_tile(ferry_tile *tile, const tiling *t, const int64_t *at)
+{
+    const ferry_plan *plan = t->walk->plan;
+    *tile = (ferry_tile){.columns = 1, .rows = 1};
+    for (int i = 0; i < plan->rank; i++) {
+        const int64_t start = at[i] * t->size[i] - (i == 0 ? t->skew : 0), first = ferry_max(start, 0);
+        const int64_t extent = ferry_min(start + t->size[i], plan->axis[i].extent) - first;
+        tile->columns = i == 0 ? extent : tile->columns;
+        tile->rows = i == plan->across ? extent : tile->rows;
+        for (int k = 0; k < FERRY_OPERANDS; k++)
+            tile->offset[k] += first * plan->axis[i].step[k];
+    }
+}
+
 static void visit_tiles(void *context, int64_t begin, int64_t end)
 {
     const tiling *t = context;
     const ferry_plan *plan = t->walk->plan;
-    int64_t at[FERRY_PLAN_RANK];
+    int64_t at[FERRY_PLAN_RANK] = {0};
     for (int64_t i = 0, rest = begin; i < plan->rank; rest /= t->tiles[i++])
         at[i] = rest % t->tiles[i];
+    ferry_tile this_and_next[2];
+    place_tile(&this_and_next[1], t, at);
     for (int64_t visited = begin; visited < end; visited++) {
-        ferry_tile tile = {1, 1, {0}};
-        for (int i = 0; i < plan->rank; i++) {
-            const int64_t start = at[i] * t->size[i] - (i == 0 ? t->skew : 0), first = ferry_max(start, 0);
-            const int64_t extent = ferry_min(start + t->size[i], plan->axis[i].extent) - first;
-            tile.columns = i == 0 ? extent : tile.columns;
-            tile.rows = i == plan->across ? extent : tile.rows;
-            for (int k = 0; k < FERRY_OPERANDS; k++)
-                tile.offset[k] += first * plan->axis[i].step[k];
-        }
-        t->walk->visit(t->walk, &tile);
+        this_and_next[0] = this_and_next[1];
         for (int i = 0; i < plan->rank && ++at[i] == t->tiles[i]; i++)
             at[i] = 0;
+        place_tile(&this_and_next[1], t, at);
+        t->walk->visit(t->walk, this_and_next);
     }
     if (t->walk->streams)
         ferry_stream_fence();
@@ -64,6 +73,6 @@ void ferry_walk_tiles(const ferry_walk *walk)
         t.tiles[i] = ferry_divide_up(plan->axis[i].extent + (i == 0 ? t.skew : 0), t.size[i]);
         tiles *= t.tiles[i];
     }
-    const double moving = (double)(width + ferry_width(plan->type[1])) / BYTES_PER_NANOSECOND;
+    const double moving = (double)(width + ferry_width(plan->type[1])) / FERRY_BYTES_PER_NANOSECOND;
     ferry_host_parallel(tiles, (moving + walk->nanoseconds) * (double)plan->count / (double)tiles, visit_tiles, &t);
 }

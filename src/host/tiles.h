@@ -4,6 +4,8 @@
 
 #include "host.h"
 
+enum { FERRY_BYTES_PER_NANOSECOND = 24 }; /* that a core reads and writes */
+
 /* One operand's part of a tile, or a buffer for it. Columns run along the plan's axis 0, and rows along `across`. */
 typedef struct ferry_patch {
     char *data;
@@ -19,6 +21,29 @@ static inline ferry_patch ferry_from_corner(ferry_patch patch, int64_t column, i
 {
     patch.data += column * patch.column_step + row * patch.row_step;
     return patch;
+}
+
+/* For a width that is a constant. */
+FERRY_INLINE void ferry_move_row(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                                 int64_t width)
+{
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + i * to_step, from + i * from_step, (size_t)width);
+}
+
+/* Runs of one length. A short one takes two moves that overlap, and no call. */
+FERRY_INLINE void ferry_move_runs(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                                  int64_t bytes)
+{
+    for (int64_t i = 0; bytes >= FERRY_LINE && i < count; i++)
+        memcpy(to + i * to_step, from + i * from_step, (size_t)bytes);
+    FERRY_UNROLL
+    for (int64_t half = FERRY_LINE / 2; half > 0; half /= 2)
+        if (bytes >= half && bytes < 2 * half) {
+            FERRY_NO_UNROLL
+            for (int64_t i = 0; i < count; i++)
+                ferry_move_row(to + i * to_step, bytes - half, from + i * from_step, bytes - half, 2, half);
+        }
 }
 
 typedef struct ferry_tile {
@@ -37,6 +62,8 @@ struct ferry_walk {
 };
 
 void ferry_walk_tiles(const ferry_walk *walk);
+/* For reading ahead: the tile after one that ferry_walk_tiles is visiting. The first follows the last. */
+static inline const ferry_tile *ferry_next_tile(const ferry_tile *tile) { return tile + 1; }
 
 /* Whether an output of that many bytes would only evict what is useful from the cache. */
 static inline int ferry_outgrows_cache(int64_t bytes) { return FERRY_CAN_STREAM && bytes >= 24 << 20; }
