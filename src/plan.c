@@ -15,13 +15,14 @@ static int continues(const ferry_axis *outer, const ferry_axis *inner)
 static void choose_across(ferry_plan *plan)
 {
     const ferry_axis *axis = plan->axis;
-    for (int k = 1; k < FERRY_OPERANDS && !plan->crossed; k++)
+    for (int k = 1; k < FERRY_OPERANDS && !plan->crossed; k++) {
         FERRY_NO_UNROLL
-    for (int i = 1, densest = 0; i < plan->rank; i++)
-        if (axis[i].step[k] != 0 && ferry_magnitude(axis[i].step[k]) < ferry_magnitude(axis[densest].step[k])) {
-            plan->across = densest = i;
-            plan->crossed = 1;
-        }
+        for (int i = 1, densest = 0; i < plan->rank; i++)
+            if (axis[i].step[k] != 0 && ferry_magnitude(axis[i].step[k]) < ferry_magnitude(axis[densest].step[k])) {
+                plan->across = densest = i;
+                plan->crossed = 1;
+            }
+    }
     for (int i = 1; i < plan->rank && axis[0].extent * axis[plan->across].extent < SMALL_TILE; i++)
         if (axis[i].extent > axis[plan->across].extent) {
             plan->across = i;

@@ -185,10 +185,14 @@ ferry_view ferry_transpose(ferry_view v)
 {
     if (!ferry_vet(&v))
         return v;
-    int reversed[FERRY_MAX_RANK] = {0};
-    for (int axis = 0; axis < v.rank; axis++)
-        reversed[axis] = v.rank - 1 - axis;
-    return ferry_permute(v, reversed);
+    for (int first = 0, last = v.rank - 1; first < last; first++, last--) {
+        const int64_t extent = v.shape[first], stride = v.stride[first];
+        v.shape[first] = v.shape[last];
+        v.stride[first] = v.stride[last];
+        v.shape[last] = extent;
+        v.stride[last] = stride;
+    }
+    return v;
 }
 
 ferry_view ferry_broadcast(ferry_view v, int rank, const int64_t *shape)

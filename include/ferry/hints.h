@@ -49,7 +49,11 @@ typedef int64_t ferry_long;  /* the widest that takes one instruction */
 #define FERRY_AS_ONE_VECTOR _Pragma("clang loop vectorize(assume_safety) vectorize_width(16) unroll(disable)")
 #else
 #define FERRY_UNPREDICTABLE(condition) (condition)
+#if defined(__GNUC__) && __GNUC__ >= 8
+#define FERRY_UNROLL _Pragma("GCC unroll 16")
+#else
 #define FERRY_UNROLL
+#endif
 #define FERRY_NO_UNROLL
 #define FERRY_NO_VECTORS
 #define FERRY_AS_ONE_VECTOR

@@ -10,13 +10,6 @@ enum {
     RUNS_IN_TILE = 1024
 };
 
-/* A line in which a streamed row begins or ends is not streamed, and so is read before it is written. */
-FERRY_INLINE void fetch_shared_line(const char *data, int64_t boundary)
-{
-    if (((uintptr_t)data + (uintptr_t)boundary) % FERRY_LINE != 0)
-        ferry_read_ahead(data, boundary, 1);
-}
-
 /* The input's runs may be a power of two apart, and would evict each other if they were read across. So they are first
  * copied whole, while those of the next tile are fetched, to a buffer in which they are not. */
 static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
@@ -45,8 +38,8 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
             ferry_read_ahead(next_from, fetched * from.column_step, next->rows * width);
         const int64_t next_row = row * to.row_step;
         if (walk->streams) {
-            fetch_shared_line(next_to, next_row);
-            fetch_shared_line(next_to, next_row + next_bytes);
+            ferry_claim_shared_line(next_to, next_row);
+            ferry_claim_shared_line(next_to, next_row + next_bytes);
             ferry_stream(to.data + row * to.row_step, lines + row % band * bytes, bytes);
         } else {
             ferry_read_ahead(next_to, next_row + FERRY_LINE - 1, next_bytes);
@@ -73,7 +66,7 @@ static void copy_tile(const ferry_walk *walk, const ferry_tile *tile)
     for (int64_t row = 0, ahead = ferry_divide_up(ROWS_AHEAD_BYTES, bytes); row < tile->rows; row++, ahead++) {
         if (bytes <= ROWS_AHEAD_BYTES) { /* it ends before the CPU sees where it leads */
             ferry_read_ahead(from.data, ahead * from.row_step, from.data == buffer ? 0 : bytes + FERRY_LINE - 1);
-            fetch_shared_line(to.data, ahead * to.row_step + bytes);
+            ferry_claim_shared_line(to.data, ahead * to.row_step + bytes);
         }
         ferry_stream(to.data + row * to.row_step, from.data + row * from.row_step, bytes);
     }

@@ -98,13 +98,6 @@ typedef struct strand {
     int64_t row, column, left;
 } strand;
 
-/* The line that a row's end shares with its padding is not streamed, and would hold up those that are. */
-FERRY_INLINE void claim_shared_line(uintptr_t row_end)
-{
-    if (row_end % FERRY_LINE != 0)
-        FERRY_PREFETCH_TO_WRITE((void *)row_end); /* NOLINT(performance-no-int-to-ptr) */
-}
-
 /* Takes a strand a few cache lines further, and returns how many elements that was. */
 FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, const strand *s, int64_t piece)
 {
@@ -116,8 +109,8 @@ FERRY_INLINE int64_t map_piece(const ferry_walk *walk, const ferry_tile *tile, c
     const int64_t into_line = (int64_t)((uintptr_t)out % FERRY_LINE), shift = ferry_lowest_bit((unsigned)width[0]);
     const int64_t count = ferry_min(piece - (into_line >> shift), ferry_min(rest, s->left));
     if (s->column == 0) {
-        claim_shared_line((uintptr_t)out + (uintptr_t)(rest * width[0]));
-        claim_shared_line((uintptr_t)out + (uintptr_t)walk->plan->axis[walk->plan->across].step[0]);
+        ferry_claim_shared_line(out, rest * width[0]);
+        ferry_claim_shared_line(out, walk->plan->axis[walk->plan->across].step[0]);
     }
     const int64_t in_lines = (count << shift) / FERRY_LINE * FERRY_LINE >> shift;
     if (walk->streams && m->loop->stream && into_line == 0 && in_lines > 0) {

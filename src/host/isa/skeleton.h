@@ -42,6 +42,14 @@ FERRY_INLINE void ferry_read_ahead(const void *from, int64_t ahead, int64_t byte
         FERRY_PREFETCH_FAR((const char *)((uintptr_t)from + (uintptr_t)at)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* A line in which a row begins or ends is not streamed, and would hold up those that are. */
+FERRY_INLINE void ferry_claim_shared_line(const void *data, int64_t boundary)
+{
+    const uintptr_t address = (uintptr_t)data + (uintptr_t)boundary;
+    if (address % FERRY_LINE != 0)
+        FERRY_PREFETCH_TO_WRITE((void *)address); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 FERRY_INLINE int ferry_is_one_run(ferry_patch patch, const ferry_tile *tile, int64_t width)
 {
     return patch.column_step == width && (tile->rows == 1 || patch.row_step == tile->columns * width);
