@@ -19,7 +19,7 @@
 extern "C" {
 #endif
 
-#define FERRY_VERSION "0.2.0"
+#define FERRY_VERSION "0.2.1"
 
 /* ---- Statuses ---- */
 

@@ -2,6 +2,7 @@
 
 enum {
     SMALL_TABLE = 4096,
+    LARGE_TABLE = 65536,      /* past a CPU's second cache, a miss costs more than an unsure probe */
     DEVICE_CACHE = 110 << 10, /* bytes of a GPU's first cache that streaming leaves alone */
     KNOTS_WITH_CELLS = 8192
 };
@@ -19,7 +20,7 @@ static int most_buckets_per_knot(const ferry_curve *curve, int on_device)
     const int64_t knots = curve->knots.count,
                   spare = (DEVICE_CACHE - bytes_of_rows(curve)) / knots / (int64_t)sizeof(uint32_t);
     if (!on_device)
-        return knots > SMALL_TABLE ? 8 : 16;
+        return knots <= SMALL_TABLE ? 16 : knots <= LARGE_TABLE ? 8 : 4;
     return (int)ferry_max(ferry_min(spare, 20), curve->columns > 1 && knots <= SMALL_TABLE ? 8 : 4);
 }
 

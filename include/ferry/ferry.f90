@@ -8,7 +8,7 @@ module ferry
     use, intrinsic :: iso_c_binding, only: c_double, c_int, c_int64_t, c_null_ptr, c_ptr, c_size_t
     implicit none
 
-    character(*), parameter :: FERRY_VERSION = "0.2.0"
+    character(*), parameter :: FERRY_VERSION = "0.2.1"
     integer(c_int), parameter :: FERRY_HOST = -1, FERRY_MAX_RANK = 8, FERRY_CONJUGATE = 1, FERRY_MULTIPLY = 2
     integer(c_int64_t), parameter :: FERRY_ULP_NAN = -1
 

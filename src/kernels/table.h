@@ -39,6 +39,13 @@ FERRY_INLINE int ferry_row_serves(const ferry_pair *row, double x, double *f)
     return (ends.first < x) & (x < ends.second) & (*f == *f);
 }
 
+/* A probe that is not sure mostly names the right row, or the one before it. This tries row n, or the next if x is past
+ * it. */
+FERRY_INLINE int ferry_near_row_serves(const ferry_lookup *lookup, uint32_t n, int is_past, double x, double *f)
+{
+    return ferry_row_serves(ferry_nth_row(lookup->rows, n + (uint32_t)(is_past & (n < (uint32_t)lookup->knots))), x, f);
+}
+
 FERRY_INLINE void ferry_report_outside(const ferry_table_job *job, ferry_location at)
 {
     if ((job->fails[0] && at.interval < 0) || (job->fails[1] && at.interval == job->lookup.knots && at.x == at.x))

@@ -48,7 +48,7 @@ FERRY_INLINE unsigned search_integers_quickly(const ferry_search_job *job, int c
     return search_quickly(job, count, reals, out);
 }
 
-/* A probe that is not sure is still a good guess: its row confirms it, or else mostly the next row does. */
+/* A probe that is not sure is still a good guess, which the row itself then confirms. */
 FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, double *x, double *f, int knows_of_zones)
 {
     const ferry_lookup *lookup = &job->lookup;
@@ -75,9 +75,7 @@ FERRY_INLINE unsigned interp_quickly(const ferry_table_job *job, int count, doub
     }
     if (FERRY_RARELY(left))
         FOR_EACH_TOOTH (i, left, count)
-            if (rows[i] < (uint32_t)lookup->knots &&
-                ferry_row_serves(ferry_nth_row(lookup->rows, rows[i] + 1), x[i], &f[i]))
-                left -= 1U << i;
+            left -= (unsigned)ferry_near_row_serves(lookup, rows[i], 1, x[i], &f[i]) << i;
     return left;
 }
 

@@ -42,16 +42,24 @@ FERRY_INLINE void evaluate_aim(evaluating *e, ferry_group *group)
         FERRY_PREFETCH(row_of(&e->lookup, group, i));
 }
 
-FERRY_APART void settle(const ferry_table_job *job, const ferry_group *group, double *f)
+FERRY_APART double by_the_rules(const ferry_table_job *job, const ferry_group *group, int i)
 {
     ferry_lookup lookup = job->lookup;
     lookup.columns = 1;
-    unsigned left = ferry_doubts(group, &lookup.index);
+    return ferry_evaluate_only_column(job, ferry_location_from(&lookup, group->x[i], group->keys[i], group->probes[i]));
+}
+
+FERRY_APART void settle(const ferry_table_job *job, const ferry_group *group, double *f)
+{
+    unsigned left = ferry_doubts(group, &job->lookup.index);
     FERRY_FOR_GROUP (i)
         left |= (unsigned)(f[i] != f[i]) << i;
-    FERRY_FOR_BITS (i, left)
-        f[i] = ferry_evaluate_only_column(job,
-                                          ferry_location_from(&lookup, group->x[i], group->keys[i], group->probes[i]));
+    FERRY_FOR_BITS (i, left) {
+        const int is_past = group->x[i] > row_of(&job->lookup, group, i)->second;
+        if (FERRY_RARELY(
+                !ferry_near_row_serves(&job->lookup, group->rows[i] / FERRY_FIELDS, is_past, group->x[i], &f[i])))
+            f[i] = by_the_rules(job, group, i);
+    }
 }
 
 FERRY_INLINE void evaluate_finish(evaluating *e, ferry_group *group)
