@@ -100,9 +100,10 @@ ferry_view ferry_matrix_pitched(ferry_view base, int64_t rows, int64_t columns, 
 /* If it has not, v becomes invalid. */
 static int has_axis(ferry_view *v, int axis)
 {
-    if (ferry_vet(v) && (axis < 0 || axis >= v->rank))
+    const int is_valid = ferry_vet(v), has_it = is_valid && axis >= 0 && axis < v->rank;
+    if (is_valid && !has_it)
         *v = refuse("a view of rank %" PRId64 " has no axis %" PRId64, v->rank, axis, 0);
-    return !v->fault;
+    return has_it;
 }
 
 static ferry_view as_matrix(ferry_view v)

@@ -78,20 +78,20 @@ Test(copy, transpositions_of_whole_and_partial_tiles)
 /* A device takes bytes in squares of four if every side, step and address allows. One at a time is spoilt here. */
 Test(copy, transpositions_of_bytes_in_squares)
 {
-    enum { ROWS, COLUMNS, IN_PITCH, OUT_PITCH, IN_PLANE, OUT_PLANE, IN_SKEW, OUT_SKEW, MEASURES };
+    enum { ROWS, COLUMNS, IN_STEP, OUT_STEP, IN_PITCH, OUT_PITCH, IN_PLANE, OUT_PLANE, IN_SKEW, OUT_SKEW, MEASURES };
     static const int64_t sides[][2] = {{64, 64}, {128, 128}, {132, 260}, {4, 5000}, {5000, 4}, {12, 1024}};
     rng r = {7};
     for_each_side (place)
         for (int k = 0; k < COUNT_OF(sides); k++)
             for (int spoilt = 0; spoilt <= MEASURES; spoilt++) {
-                const int64_t rows = sides[k][0], columns = sides[k][1], plane = (rows + 8) * (columns + 8);
-                int64_t m[MEASURES + 1] = {rows, columns, rows + 4, columns + 4, plane, plane, 4, 8};
+                const int64_t rows = sides[k][0], columns = sides[k][1], plane = 3 * (rows + 4) * (columns + 4);
+                int64_t m[MEASURES + 1] = {rows, columns, 1, 1, 3 * rows + 4, 3 * columns + 4, plane, plane, 4, 8};
                 m[spoilt] += 2;
                 const int64_t shape[] = {2, m[ROWS], m[COLUMNS]}, direction = k % 2 ? -1 : 1;
-                check_copy(&r,
-                           array_strided(place, FERRY_U8, 3, shape, SHAPE(m[OUT_PLANE], m[OUT_PITCH], 1), m[OUT_SKEW]),
-                           array_strided(place, FERRY_U8, 3, shape, SHAPE(m[IN_PLANE], 1, direction * m[IN_PITCH]),
-                                         m[IN_SKEW]));
+                const int64_t to[] = {m[OUT_PLANE], m[OUT_PITCH], m[OUT_STEP]};
+                const int64_t from[] = {m[IN_PLANE], m[IN_STEP], direction * m[IN_PITCH]};
+                check_copy(&r, array_strided(place, FERRY_U8, 3, shape, to, m[OUT_SKEW]),
+                           array_strided(place, FERRY_U8, 3, shape, from, m[IN_SKEW]));
             }
 }
 

@@ -36,14 +36,15 @@ static void visit_tiles(void *context, int64_t begin, int64_t end)
     int64_t at[FERRY_PLAN_RANK] = {0};
     for (int64_t i = 0, rest = begin; i < plan->rank; rest /= t->tiles[i++])
         at[i] = rest % t->tiles[i];
-    ferry_tile this_and_next[2];
-    place_tile(&this_and_next[1], t, at);
+    ferry_tile next;
+    place_tile(&next, t, at);
     for (int64_t visited = begin; visited < end; visited++) {
-        this_and_next[0] = this_and_next[1];
+        ferry_tile tile = next;
+        tile.next = &next;
         for (int i = 0; i < plan->rank && ++at[i] == t->tiles[i]; i++)
             at[i] = 0;
-        place_tile(&this_and_next[1], t, at);
-        t->walk->visit(t->walk, this_and_next);
+        place_tile(&next, t, at);
+        t->walk->visit(t->walk, &tile);
     }
     if (t->walk->streams)
         ferry_stream_fence();

@@ -49,6 +49,7 @@ FERRY_INLINE void ferry_move_runs(char *to, int64_t to_step, const char *from, i
 typedef struct ferry_tile {
     int64_t columns, rows;
     int64_t offset[FERRY_OPERANDS]; /* of its first element */
+    const struct ferry_tile *next;  /* in a walk, for reading ahead; the first follows the last */
 } ferry_tile;
 
 typedef struct ferry_walk ferry_walk;
@@ -62,8 +63,6 @@ struct ferry_walk {
 };
 
 void ferry_walk_tiles(const ferry_walk *walk);
-/* For reading ahead: the tile after one that ferry_walk_tiles is visiting. The first follows the last. */
-static inline const ferry_tile *ferry_next_tile(const ferry_tile *tile) { return tile + 1; }
 
 /* Whether an output of that many bytes would only evict what is useful from the cache. */
 static inline int ferry_outgrows_cache(int64_t bytes) { return FERRY_CAN_STREAM && bytes >= 24 << 20; }

@@ -108,9 +108,9 @@ FERRY_INLINE unsigned interp_at_quickly(const ferry_table_job *job, int count, c
 #define MAP_APPLY(job, x, b) ferry_search_integer(job, x)
 #include "map.inc"
 
-ferry_loop FERRY_ON_TARGET(interp_any), FERRY_ON_TARGET(interp_zoned);
+ferry_loop FERRY_ON_TARGET(interp_unzoned), FERRY_ON_TARGET(interp_zoned);
 
-#define MAP interp_any, double, double
+#define MAP interp_unzoned, double, double
 #define MAP_JOB ferry_table_job
 #define MAP_WIDENS
 #define MAP_DEPTH QUERIES
@@ -129,7 +129,7 @@ ferry_loop FERRY_ON_TARGET(interp_any), FERRY_ON_TARGET(interp_zoned);
 void FERRY_ON_TARGET(interp_table)(ferry_channel *channel, const ferry_plan *plan, const void *job)
 {
     const int has_zones = ((const ferry_table_job *)job)->lookup.index.zone_count > 0;
-    (has_zones ? FERRY_ON_TARGET(interp_zoned) : FERRY_ON_TARGET(interp_any))(channel, plan, job);
+    (has_zones ? FERRY_ON_TARGET(interp_zoned) : FERRY_ON_TARGET(interp_unzoned))(channel, plan, job);
 }
 
 #define MAP interp_table_at, double, double

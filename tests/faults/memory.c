@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    INDEXED = 1 << 14, /* queries enough for an index on the host, and rows enough to scan in two levels */
+    INDEXED = 1 << 15, /* queries enough for an index on the host, and rows enough for two teams to scan */
     STAGED = 9 << 17,  /* doubles enough to cross in several pinned pieces, and for an index on a device */
     ALL = INT32_MAX
 };

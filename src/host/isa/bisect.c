@@ -6,7 +6,7 @@ enum { GROUP = 64, FEW_KNOTS = 24, LANES = 8 };
 
 /* Counts the knots that are not above LANES queries, by comparing them with every knot. That takes no scattered loads.
  */
-FERRY_INLINE void count_below(const ferry_knots *knots, const double *restrict x, int64_t *restrict below)
+FERRY_INLINE void compare_with_all(const ferry_knots *knots, const double *restrict x, int64_t *restrict below)
 {
     int64_t counts[LANES] = {0};
     /* Vectors are for the inner loop. */
@@ -22,7 +22,7 @@ FERRY_INLINE void search_group(const ferry_knots *knots, const double *restrict 
 {
     int64_t done = 0;
     for (; knots->count <= FEW_KNOTS && done + LANES <= count; done += LANES)
-        count_below(knots, x + done, below + done);
+        compare_with_all(knots, x + done, below + done);
     if (done < count)
         ferry_bisect_in_step(knots, x + done, count - done, below + done);
 }

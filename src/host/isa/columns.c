@@ -90,7 +90,7 @@ static void write_columns(const ferry_walk *walk, const ferry_location *at, int6
             const ferry_patch to = {out.data + done * out.column_step + ferry_column_offset(job, column, width), step,
                                     out.column_step};
             const int is_one_run = step == width && out.column_step == columns * width;
-            const ferry_tile tile = {is_one_run ? columns * p.queries : columns, is_one_run ? 1 : p.queries, {0}};
+            const ferry_tile tile = {is_one_run ? columns * p.queries : columns, is_one_run ? 1 : p.queries, {0}, NULL};
             ferry_host_buffer f;
             evaluate_panel(&job->table.lookup, p, f.bytes);
             ferry_scatter(to, type, &f, FERRY_F64, &tile, is_one_run && walk->streams);

@@ -22,7 +22,7 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
     FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], lines[TILE_BYTES / SHORTEST_SIDE * BAND_BYTES];
     for (int64_t column = 0; column < tile->columns; column++)
         memcpy(runs + column * pitch, from.data + column * from.column_step, (size_t)run_bytes);
-    const ferry_tile *next = ferry_next_tile(tile);
+    const ferry_tile *next = tile->next;
     const char *next_to = ferry_patch_of(walk->plan, next, 0).data,
                *next_from = ferry_patch_of(walk->plan, next, 1).data;
     const int64_t next_bytes = next->columns * width;
@@ -116,7 +116,7 @@ void FERRY_ON_TARGET(copy)(ferry_channel *channel, const ferry_plan *plan, const
     const ferry_walk walk = {plan, transposes ? transpose_tile : copy_tile, .elements = TILE_BYTES / width,
                              .nanoseconds = plan->crossed ? 1 : 0, .streams = ferry_should_stream(plan)};
     if (plan->rank <= 2 && plan->count * width <= TILE_BYTES)
-        copy_tile(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}});
+        copy_tile(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}, NULL});
     else
         ferry_walk_tiles(&walk);
 }

@@ -191,7 +191,7 @@ void ferry_map_in_tiles(const ferry_host_loop *loop, ferry_channel *channel, con
         widest = ferry_max(widest, ferry_width(m.working[k]));
     choose_tiles(&walk, widest);
     if (plan->rank <= 2 && plan->count <= walk.elements)
-        walk.visit(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}});
+        walk.visit(&walk, &(ferry_tile){plan->axis[0].extent, plan->axis[1].extent, {0}, NULL});
     else
         ferry_walk_tiles(&walk);
 }
