@@ -62,14 +62,19 @@ FERRY_APART void settle(const ferry_table_job *job, const ferry_group *group, do
     }
 }
 
+FERRY_INLINE int field_serves(double fields[FERRY_FIELDS][FERRY_GROUP], int i, double x, double *f)
+{
+    const ferry_pair row[2] = {{fields[0][i], fields[1][i]}, {fields[2][i], fields[3][i]}};
+    return ferry_row_serves(row, x, f);
+}
+
 FERRY_INLINE void evaluate_finish(evaluating *e, ferry_group *group)
 {
     FERRY_ALIGNED(FERRY_LINE) double fields[FERRY_FIELDS][FERRY_GROUP], f[FERRY_GROUP];
     int any_nan = 0;
     ferry_gather_records(fields, (const double *)e->lookup.rows, group->rows);
     FERRY_FOR_GROUP (i) {
-        const ferry_pair row[2] = {{fields[0][i], fields[1][i]}, {fields[2][i], fields[3][i]}};
-        ferry_row_serves(row, group->x[i], &f[i]); /* the probe vouches for the row */
+        field_serves(fields, i, group->x[i], &f[i]); /* the probe vouches for the row */
         any_nan |= f[i] != f[i];
     }
     if (FERRY_RARELY(any_nan | group->has_doubt))
@@ -112,10 +117,44 @@ void FERRY_ON_TARGET(interp_table)(ferry_channel *channel, const ferry_plan *pla
     ferry_host_map(&loop, channel, plan, job);
 }
 
-#define MAP interp_table_at, double, double
-#define MAP_SECOND int64_t
-#define MAP_JOB ferry_table_job
-#define MAP_WIDENS
-#define MAP_NANOSECONDS 1
-#define MAP_APPLY ferry_interp_table_at
-#include "map.inc"
+/* Returns whether those rows serve all of a group. */
+FERRY_INLINE int rows_serve(const ferry_lookup *lookup, const uint32_t *rows, const double *x, double *f)
+{
+    FERRY_ALIGNED(FERRY_LINE) double fields[FERRY_FIELDS][FERRY_GROUP];
+    int missed = 0;
+    ferry_gather_records(fields, (const double *)lookup->rows, rows);
+    FERRY_FOR_GROUP (i)
+        missed |= !field_serves(fields, i, x[i], &f[i]);
+    return !missed;
+}
+
+/* The caller's counts take the place of probes, and the rows confirm them. The output is apart from the queries. */
+static void run_at(const void *parameters, int64_t total, void *output, const void *queries, const void *counts)
+{
+    enum { BLOCK = 8 * FERRY_GROUP };
+    const ferry_table_job job = *(const ferry_table_job *)parameters;
+    for (int64_t done = 0; done < total; done += BLOCK) {
+        const int64_t count = ferry_min(BLOCK, total - done), *below = (const int64_t *)counts + done;
+        const double *x = (const double *)queries + done;
+        double *f = (double *)output + done;
+        uint32_t rows[BLOCK];
+        int64_t signs = 0;
+        for (int64_t i = 0; i < count; i++) {
+            signs |= below[i] | (int64_t)((uint64_t)job.lookup.knots - (uint64_t)below[i]);
+            rows[i] = (uint32_t)below[i] * FERRY_FIELDS;
+        }
+        for (int64_t first = 0; first < count; first += FERRY_GROUP) {
+            const int64_t end = first + FERRY_GROUP;
+            if (FERRY_RARELY(signs < 0 || end > count || !rows_serve(&job.lookup, rows + first, x + first, f + first)))
+                for (int64_t i = first; i < ferry_min(end, count); i++)
+                    f[i] = ferry_interp_table_at(&job, x[i], below[i]);
+        }
+    }
+}
+
+void FERRY_ON_TARGET(interp_table_at)(ferry_channel *channel, const ferry_plan *plan, const void *job)
+{
+    static const ferry_host_loop loop = {
+        .run = run_at, .inputs = 2, .widens = 1, .working = {FERRY_F64, FERRY_F64, FERRY_I64}, .nanoseconds = 1};
+    ferry_host_map(&loop, channel, plan, job);
+}
