@@ -22,10 +22,10 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
     FERRY_ALIGNED(FERRY_LINE) char runs[TILE_BYTES + TILE_BYTES / 2], lines[TILE_BYTES / SHORTEST_SIDE * BAND_BYTES];
     for (int64_t column = 0; column < tile->columns; column++)
         memcpy(runs + column * pitch, from.data + column * from.column_step, (size_t)run_bytes);
-    const ferry_tile *next = tile->next;
-    const char *next_to = ferry_patch_of(walk->plan, next, 0).data,
-               *next_from = ferry_patch_of(walk->plan, next, 1).data;
-    const int64_t next_bytes = next->columns * width;
+    const ferry_tile next = *tile->next;
+    const char *next_to = ferry_patch_of(walk->plan, &next, 0).data,
+               *next_from = ferry_patch_of(walk->plan, &next, 1).data;
+    const int64_t next_bytes = next.columns * width;
     int64_t fetched = 0;
     for (int64_t row = 0; row < tile->rows; row++) {
         if ((row & (BAND_BYTES / width - 1)) == 0)
@@ -34,8 +34,8 @@ static void transpose_tile(const ferry_walk *walk, const ferry_tile *tile)
                        ferry_min(band, tile->rows - row), width);
         if (!is_far)
             continue;
-        for (; fetched * tile->rows < (row + 1) * next->columns; fetched++)
-            ferry_read_ahead(next_from, fetched * from.column_step, next->rows * width);
+        for (; fetched * tile->rows < (row + 1) * next.columns; fetched++)
+            ferry_read_ahead(next_from, fetched * from.column_step, next.rows * width);
         const int64_t next_row = row * to.row_step;
         if (walk->streams) {
             ferry_claim_shared_line(next_to, next_row);
