@@ -91,9 +91,9 @@ static int OWN(transpose)(ferry_channel *channel, const ferry_plan *plan)
     tiled.axis[1] = plan->axis[plan->across];
     tiled.axis[plan->across] = plan->axis[1];
     OWN(tiling) p = {.columns = columns, .rows = rows, .column_bits = SIDE_BITS};
-    while (columns <= 1 << (p.column_bits - 1))
+    while (2 * columns <= 1 << p.column_bits)
         p.column_bits--;
-    while (columns > 1 << p.column_bits && rows <= 1 << (AREA_BITS - p.column_bits - 1))
+    while (columns > 1 << p.column_bits && 2 * rows <= 1 << (AREA_BITS - p.column_bits))
         p.column_bits++;
     if (!ferry_make_grid(&p.grid, channel, &tiled))
         return 1;
