@@ -52,7 +52,7 @@ static void scan(ferry_call *call, const ferry_view *splits, const ferry_view *l
                           .report = call->site.channel.report};
     const int is_shared = call->device != FERRY_HOST ? job.runs > 1 : job.runs > FEW_RUNS && ferry_host_threads() > 1;
     if (is_shared)
-        job.board = ferry_need_zeros(call, (int64_t)sizeof *job.board + job.runs * (int64_t)sizeof *job.board->run);
+        job.board = ferry_need_zeros(call, job.runs * (int64_t)sizeof *job.board + (int64_t)sizeof(ferry_scan_tally));
     if (job.board || !is_shared)
         ferry_each(&call->site, FERRY_LOOP_scan, job.runs, &job);
 }

@@ -7,18 +7,20 @@
 
 enum { FERRY_SCAN_RUN = 4096 };
 
-/* Where those who share a scan tell each other what they have added up. */
-typedef struct ferry_scan_board {
-    uint32_t begun, ended; /* runs */
-    struct {
-        uint64_t sum, start;
-    } run[];
-} ferry_scan_board;
+/* Those who share a scan tell each other what they have added up, on a board with a post for each run. */
+typedef struct ferry_scan_post {
+    uint64_t sum, start;
+} ferry_scan_post;
+
+/* The runs that have begun and ended. It follows the posts. */
+typedef struct ferry_scan_tally {
+    uint32_t begun, ended;
+} ferry_scan_tally;
 
 typedef struct ferry_scan_job {
     ferry_integers lengths, totals; /* totals[i] is the sum of the lengths before i, up to i = count */
     int64_t count, runs;
-    ferry_scan_board *board; /* all zeros, and a device leaves it so; NULL if one thread or team does it all */
+    ferry_scan_post *board; /* all zeros, and a device leaves it so; NULL if one thread or team does it all */
     uint64_t limit;
     ferry_report *report; /* hears of the first length that takes the total above the limit */
 } ferry_scan_job;

@@ -61,6 +61,11 @@ FERRY_INLINE uint64_t await(const uint64_t *post)
     return word - POSTED;
 }
 
+FERRY_INLINE ferry_scan_tally *tally_of(const ferry_scan_job *job)
+{
+    return (ferry_scan_tally *)(job->board + job->runs);
+}
+
 FERRY_INLINE uint32_t take_number(uint32_t *counter)
 {
     uint32_t number;
@@ -99,9 +104,9 @@ FERRY_INLINE void store_run(const ferry_scan_job *job, int64_t first, unsigned t
 FERRY_INLINE void clear_board(const ferry_scan_job *job, int lane)
 {
     if (lane == 0)
-        job->board->begun = job->board->ended = 0;
+        *tally_of(job) = (ferry_scan_tally){0, 0};
     for (int64_t run = lane; run < job->runs; run += FERRY_LANES)
-        job->board->run[run].sum = job->board->run[run].start = 0;
+        job->board[run].sum = job->board[run].start = 0;
 }
 
 enum { BEGIN, LOAD, ADD_PIECES, ADD_GROUPS, LOOK_BACK, ADD_START_GROUPS, ADD_START, STORE, END };
@@ -109,10 +114,10 @@ enum { BEGIN, LOAD, ADD_PIECES, ADD_GROUPS, LOOK_BACK, ADD_START_GROUPS, ADD_STA
 /* Teams draw their runs as they begin, so each waits only for teams that are running already. */
 FERRY_INLINE void scan_lane(const ferry_scan_job *job, int64_t team, int lane, run_totals *t, int phase)
 {
-    ferry_scan_board *board = job->board;
+    ferry_scan_post *board = job->board;
     if (phase == BEGIN) {
         if (lane == 0)
-            t->run = board ? take_number(&board->begun) : (uint32_t)team;
+            t->run = board ? take_number(&tally_of(job)->begun) : (uint32_t)team;
         return;
     }
     const int64_t run = t->run, first = run * FERRY_SCAN_RUN + lane;
@@ -132,9 +137,9 @@ FERRY_INLINE void scan_lane(const ferry_scan_job *job, int64_t team, int lane, r
         break;
     case LOOK_BACK:
         if (lane == 0)
-            add_all(&t->pieces, run + 1 < job->runs ? &board->run[run].sum : NULL);
+            add_all(&t->pieces, run + 1 < job->runs ? &board[run].sum : NULL);
         if (run >= ferry_min(lane + 1, REACH))
-            sum = await(lane < REACH ? &board->run[run - 1 - lane].sum : &board->run[run - REACH].start);
+            sum = await(lane < REACH ? &board[run - 1 - lane].sum : &board[run - REACH].start);
         *term_of(&t->start, lane) = sum;
         break;
     case ADD_START_GROUPS:
@@ -142,11 +147,11 @@ FERRY_INLINE void scan_lane(const ferry_scan_job *job, int64_t team, int lane, r
         break;
     case ADD_START:
         if (lane == 0)
-            add_all(&t->start, run + REACH < job->runs ? &board->run[run].start : NULL);
+            add_all(&t->start, run + REACH < job->runs ? &board[run].start : NULL);
         break;
     case STORE:
         if (lane == 0)
-            t->ended_before = board ? take_number(&board->ended) : 0;
+            t->ended_before = board ? take_number(&tally_of(job)->ended) : 0;
         store_run(job, first, teeth, lane, t);
         break;
     default: /* every post has been read by now */

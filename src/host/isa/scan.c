@@ -45,7 +45,7 @@ static void sum_runs(void *parameters, int64_t begin, int64_t end)
 {
     const ferry_scan_job job = *(const ferry_scan_job *)parameters;
     for (int64_t run = begin; run < end; run++)
-        job.board->run[run].sum = add_run(&job, run, 0, NULL);
+        job.board[run].sum = add_run(&job, run, 0, NULL);
 }
 
 static void scan_runs(void *parameters, int64_t begin, int64_t end)
@@ -53,7 +53,7 @@ static void scan_runs(void *parameters, int64_t begin, int64_t end)
     const ferry_scan_job job = *(const ferry_scan_job *)parameters;
     uint64_t total = 0;
     for (int64_t run = 0; run < begin; run++)
-        total += job.board->run[run].sum;
+        total += job.board[run].sum;
     for (int64_t run = begin; run < end; run++)
         total = add_run(&job, run, total, &job.totals);
     if (end == job.runs)
