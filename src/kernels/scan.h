@@ -5,7 +5,12 @@
 
 #include "ragged.h"
 
+/* A team holds a run in the memory that it shares. Longer runs wait less, but OpenCL promises only 32 KiB. */
+#ifdef __INTEL_LLVM_COMPILER
+enum { FERRY_SCAN_RUN = 2048 };
+#else
 enum { FERRY_SCAN_RUN = 4096 };
+#endif
 
 /* Those who share a scan tell each other what they have added up, on a board with a post for each run. */
 typedef struct ferry_scan_post {
