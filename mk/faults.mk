@@ -16,8 +16,9 @@ $(BUILDDIR)/ferry-threads: $(call fault_objects,operations threads) $(LIBRARY)
 .PHONY: check-faults check-threads
 check: check-faults check-threads
 
+# glibc counts the freed blocks in a thread's cache as in use, so a cache that fills slowly would look like a leak.
 check-faults: $(BUILDDIR)/ferry-faults
-	$(RUN_ENVIRONMENT) $< $(ARGS)
+	$(RUN_ENVIRONMENT) GLIBC_TUNABLES=glibc.malloc.tcache_count=0 $< $(ARGS)
 	$(RUN_ENVIRONMENT) OMP_TARGET_OFFLOAD=disabled $< --filter 'devices/*'
 	$(RUN_ENVIRONMENT) OMP_TARGET_OFFLOAD=mandatory $< --filter 'devices/*'
 
