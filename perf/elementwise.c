@@ -37,8 +37,9 @@ void time_spacing(trial *t)
 void time_ulps(trial *t)
 {
     const twin a = random_input(t, 1), b = random_input(t, 2);
-    const int64_t worst = t->size / 3;
-    const ferry_view b_worst = ferry_select(b.view, 0, worst);
+    const int64_t worst = ferry_size(b.view) / 3, row = b.view.shape[b.view.rank - 1];
+    const ferry_view b_row = b.view.rank == 2 ? ferry_select(b.view, 0, worst / row) : b.view;
+    const ferry_view b_worst = ferry_select(b_row, 0, worst % row);
     must(ferry_spacing(b.view, a.view));
     must(ferry_nextafter(b.view, a.view, b.view));
     must(ferry_fft_scale(b_worst, b_worst, 1.00001, 0));
