@@ -45,8 +45,10 @@ typedef int64_t ferry_long;  /* the widest that takes one instruction */
 #define FERRY_UNROLL _Pragma("unroll")
 #define FERRY_NO_UNROLL _Pragma("nounroll")
 #define FERRY_NO_VECTORS _Pragma("clang loop vectorize(disable)")
-/* For a loop of 16 steps, which would otherwise be unrolled first and then vectorised only in parts. */
-#define FERRY_AS_ONE_VECTOR _Pragma("clang loop vectorize(assume_safety) vectorize_width(16) unroll(disable)")
+/* For a loop of so many steps, which would otherwise be unrolled first and then vectorised only in parts. */
+#define FERRY_AS_ONE_VECTOR(steps) \
+    FERRY_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(steps) unroll(disable))
+#define FERRY_PRAGMA(words) _Pragma(#words)
 #else
 #define FERRY_UNPREDICTABLE(condition) (condition)
 #if defined(__GNUC__) && __GNUC__ >= 8
@@ -56,7 +58,7 @@ typedef int64_t ferry_long;  /* the widest that takes one instruction */
 #endif
 #define FERRY_NO_UNROLL
 #define FERRY_NO_VECTORS
-#define FERRY_AS_ONE_VECTOR
+#define FERRY_AS_ONE_VECTOR(steps)
 #endif
 
 #ifdef FERRY_LIBRARY

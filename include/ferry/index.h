@@ -69,9 +69,16 @@ FERRY_INLINE uint32_t ferry_key(const ferry_index *index, double x)
 
 FERRY_INLINE uint32_t ferry_low_mask(const ferry_index *index) { return (UINT32_C(1) << index->low_bits) - 1; }
 
+FERRY_INLINE uint32_t ferry_bucket(const ferry_index *index, uint32_t key) { return key >> index->low_bits; }
+
+FERRY_INLINE uint32_t ferry_probe_entry(const ferry_index *index, uint32_t entry, uint32_t key)
+{
+    return entry + (key & ferry_low_mask(index));
+}
+
 FERRY_INLINE uint32_t ferry_probe(const ferry_index *index, uint32_t key)
 {
-    return index->entries[key >> index->low_bits] + (key & ferry_low_mask(index));
+    return ferry_probe_entry(index, index->entries[ferry_bucket(index, key)], key);
 }
 
 /* Whether x differs from every knot and exactly ferry_probe_count knots are below it. */
@@ -87,7 +94,7 @@ FERRY_INLINE uint32_t ferry_probe_count(const ferry_index *index, uint32_t probe
 
 FERRY_INLINE ferry_span ferry_bucket_span(const ferry_index *index, uint32_t key)
 {
-    const uint32_t *entry = &index->entries[key >> index->low_bits];
+    const uint32_t *entry = &index->entries[ferry_bucket(index, key)];
     ferry_span span;
     span.first = ferry_probe_count(index, entry[0]);
     span.count = (int64_t)ferry_probe_count(index, entry[1]) - span.first;

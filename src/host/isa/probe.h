@@ -13,7 +13,7 @@ enum {
     FERRY_CACHED_KNOTS = 8192 /* with more, an index is worth fetching ahead */
 };
 
-#define FERRY_FOR_GROUP(i) FERRY_AS_ONE_VECTOR for (int i = 0; i < FERRY_GROUP; i++)
+#define FERRY_FOR_GROUP(i) FERRY_AS_ONE_VECTOR(FERRY_GROUP) for (int i = 0; i < FERRY_GROUP; i++)
 #define FERRY_FOR_BITS(i, bits) \
     for (int i, left_ = (int)(bits); left_ && ((i) = ferry_lowest_bit((unsigned)left_), 1); left_ &= left_ - 1)
 
@@ -85,14 +85,29 @@ FERRY_INLINE void ferry_measure_group(ferry_group *group, const ferry_index *ind
         }
     }
     for (int i = 0; is_far && i < FERRY_GROUP; i++)
-        FERRY_PREFETCH(&index->entries[group->keys[i] >> index->low_bits]);
+        FERRY_PREFETCH(&index->entries[ferry_bucket(index, group->keys[i])]);
+}
+
+FERRY_INLINE void ferry_gather_entries(uint32_t *entries, const ferry_group *group, const ferry_index *index)
+{
+#ifdef __AVX512F__
+    const uint32_t *keys = group->keys;
+    FERRY_AS_ONE_VECTOR(FERRY_GROUP)
+#else
+    const volatile uint32_t *keys = group->keys; /* with no gather, a vector of them would only be taken apart */
+    FERRY_UNROLL
+#endif
+    for (int i = 0; i < FERRY_GROUP; i++)
+        entries[i] = index->entries[ferry_bucket(index, keys[i])];
 }
 
 FERRY_INLINE void ferry_probe_group(ferry_group *group, const ferry_index *index)
 {
+    uint32_t entries[FERRY_GROUP];
     int has_doubt = 0;
+    ferry_gather_entries(entries, group, index);
     FERRY_FOR_GROUP (i) {
-        group->probes[i] = ferry_probe(index, group->keys[i]);
+        group->probes[i] = ferry_probe_entry(index, entries[i], group->keys[i]);
         has_doubt |= !ferry_probe_is_sure(index, group->probes[i]);
     }
     group->has_doubt = has_doubt;
