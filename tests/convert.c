@@ -138,6 +138,27 @@ Test(convert, indices_widen_and_narrow)
     }
 }
 
+Test(convert, an_index_that_does_not_fit_is_found_anywhere_in_strided_rows)
+{
+    enum { ROWS = 2, COLUMNS = 11, STEP = 2, PITCH = 25, SPAN = ROWS * PITCH };
+    static const int64_t shape[] = {ROWS, COLUMNS}, stride[] = {PITCH, STEP};
+    static const int64_t too_wide[] = {INT32_MAX + INT64_C(1), INT32_MIN - INT64_C(1), INT64_MAX, INT64_MIN};
+    static const int32_t zeros[SPAN];
+    for_each_side (place) {
+        for (int at = 0; at < SPAN; at++) {
+            int64_t values[SPAN] = {0};
+            values[at] = too_wide[at / STEP % 4];
+            array in = array_of(place, FERRY_I64, SPAN, values), out = array_of(place, FERRY_I32, SPAN, zeros);
+            const int is_in_view = at % PITCH % STEP == 0 && at % PITCH < COLUMNS * STEP;
+            cr_assert_eq(
+                ferry_copy(ferry_strided(out.view, 0, 2, shape, stride), ferry_strided(in.view, 0, 2, shape, stride)),
+                is_in_view ? FERRY_BAD_DATA : FERRY_OK, "at %d on %d", at, place);
+            array_free(&in);
+            array_free(&out);
+        }
+    }
+}
+
 Test(convert, an_index_that_does_not_fit_is_named)
 {
     static const int64_t values[] = {INT32_MAX, INT32_MIN, 7, INT32_MAX + INT64_C(1), INT32_MIN - INT64_C(1), 0};

@@ -52,7 +52,7 @@
 
 #define MAP i32_from_i64, int32_t, int64_t
 #define MAP_JOB ferry_listener
-#define MAP_REFUSES(a) ((a) != (int32_t)(a))
+#define MAP_REFUSES(a) (((uint64_t)(a) - (uint64_t)INT32_MIN) >> 32)
 #define MAP_APPLY(job, a, b) ((int32_t)(a))
 #include "map.inc"
 

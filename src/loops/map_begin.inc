@@ -7,7 +7,7 @@
  *   MAP_JOB                the type of the parameters
  *   MAP_WIDENS             the C types are double or int64_t, and narrower elements are converted to and from them
  *   MAP_FINDS              there is no output: MAP_APPLY gives a uint64_t score, for ferry_find
- *   MAP_REFUSES(a)         whether an input is bad, which raises the job's `report`
+ *   MAP_REFUSES(a)         not 0 for a bad input, which raises the job's `report`
  *   MAP_NANOSECONDS        a core's time for an element, where that is far more than moving it takes
  */
 #define MAP_FIRST_OF_(name, out, in) name

@@ -1,16 +1,22 @@
 /* An element-wise loop on the host. loops/map_begin.inc lists the parameters. */
 #include "loops/map_begin.inc"
 
-FERRY_INLINE void MAP_OWN(apply)(const MAP_JOB *job, int64_t count, MAP_OUT *out, const MAP_IN *a, const MAP_SECOND *b)
+FERRY_INLINE void MAP_OWN(inspect)(const MAP_JOB *job, int64_t count, const MAP_IN *a)
 {
-    (void)job, (void)b;
+    (void)job, (void)count, (void)a;
 #ifdef MAP_REFUSES
-    MAP_IN refused = 0;
+    uint64_t refused = 0;
     for (int64_t i = 0; i < count; i++)
-        refused |= -(MAP_IN)MAP_REFUSES(a[i]);
+        refused |= MAP_REFUSES(a[i]);
     if (FERRY_RARELY(refused))
         ferry_raise(job->report, 0);
 #endif
+}
+
+FERRY_INLINE void MAP_OWN(apply)(const MAP_JOB *job, int64_t count, MAP_OUT *out, const MAP_IN *a, const MAP_SECOND *b)
+{
+    (void)b;
+    MAP_OWN(inspect)(job, count, a);
 #if MAP_NANOSECONDS == 0
 #pragma omp simd
 #endif
@@ -46,15 +52,43 @@ static void MAP_OWN(stream)(const void *parameters, int64_t count, void *out, co
     ferry_stream_line((MAP_OUT *)out + count - PER_LINE, line);
 }
 
+enum { MAP_OWN(FEW) = sizeof(MAP_IN) > 8 ? 2 : 4 };
+
+/* Moves a few elements of a row one by one, and computes them as one vector. A strided loop that is left to Clang
+ * either stays scalar or gets gathers and scatters, which are slower still. */
+FERRY_INLINE void MAP_OWN(step_by)(const MAP_JOB *job, int count, const ferry_patch *at, int64_t column, int64_t row)
+{
+    MAP_OUT out[MAP_OWN(FEW)];
+    MAP_IN a[MAP_OWN(FEW)];
+    MAP_SECOND b[MAP_OWN(FEW)];
+    FERRY_UNROLL
+    for (int i = 0; i < count; i++) {
+        a[i] = *(const MAP_IN *)ferry_from_corner(at[1], column + i, row).data;
+        b[i] = *(const MAP_SECOND *)ferry_from_corner(at[2], column + i, row).data;
+    }
+    MAP_OWN(inspect)(job, count, a);
+    (void)b;
+    FERRY_AS_ONE_VECTOR(MAP_OWN(FEW))
+    for (int i = 0; i < count; i++)
+        out[i] = MAP_APPLY(job, a[i], b[i]);
+    FERRY_UNROLL
+    for (int i = 0; i < count; i++)
+        *(MAP_OUT *)ferry_from_corner(at[0], column + i, row).data = out[i];
+}
+
 static void MAP_OWN(step)(const void *parameters, int64_t columns, int64_t rows, const ferry_patch *patches)
 {
     const MAP_JOB job = MAP_JOB_AT(parameters);
-    const ferry_patch out = patches[0], a = patches[1], b = patches[MAP_INPUTS];
-    for (int64_t row = 0; row < rows; row++)
-        for (int64_t column = 0; column < columns; column++)
-            MAP_OWN(apply)(&job, 1, (MAP_OUT *)ferry_from_corner(out, column, row).data,
-                           (const MAP_IN *)ferry_from_corner(a, column, row).data,
-                           (const MAP_SECOND *)ferry_from_corner(b, column, row).data);
+    const ferry_patch at[] = {patches[0], patches[1], patches[MAP_INPUTS]};
+    for (int64_t row = 0; row < rows; row++) {
+        int64_t column = 0;
+        for (; column + MAP_OWN(FEW) <= columns; column += MAP_OWN(FEW))
+            MAP_OWN(step_by)(&job, MAP_OWN(FEW), at, column, row);
+        FERRY_NO_VECTORS
+        FERRY_NO_UNROLL
+        for (; column < columns; column++)
+            MAP_OWN(step_by)(&job, 1, at, column, row);
+    }
 }
 #endif
 

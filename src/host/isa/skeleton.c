@@ -2,7 +2,7 @@
 #include "skeleton.h"
 
 enum {
-    SHORT_ROW = 3, /* the rows are then the better inner loop */
+    SHORT_ROW = 4, /* the rows are then the better inner loop */
     LONG_ROW = 32, /* such a row is worth a call of its own */
     FAR_TILE_BYTES = 1 << 20,
     STRANDS = 4,
@@ -174,7 +174,8 @@ static void choose_tiles(ferry_walk *walk, int64_t widest)
         walk->elements = has_strands ? FAR_TILE_BYTES / widest : FERRY_TILE_ELEMENTS;
         return;
     }
-    const int buffers_pay = walk->streams || walk->plan->crossed || (is_plain && length >= LONG_ROW / 3);
+    const int has_small_rows = is_plain && length > SHORT_ROW && length * widest < FERRY_LINE; /* two moves each */
+    const int buffers_pay = walk->streams || walk->plan->crossed || has_small_rows;
     walk->visit = buffers_pay || !m->loop->step ? map_tile : map_in_steps;
     walk->elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
 }
