@@ -52,7 +52,8 @@ static void MAP_OWN(stream)(const void *parameters, int64_t count, void *out, co
     ferry_stream_line((MAP_OUT *)out + count - PER_LINE, line);
 }
 
-enum { MAP_OWN(FEW) = sizeof(MAP_IN) > 8 ? 2 : 4 };
+/* A change of width gains nothing from a vector here, and 16 bytes are one already. */
+enum { MAP_OWN(FEW) = sizeof(MAP_IN) == sizeof(MAP_OUT) && sizeof(MAP_IN) < 16 ? 4 : 1 };
 
 /* Moves a few elements of a row one by one, and computes them as one vector. A strided loop that is left to Clang
  * either stays scalar or gets gathers and scatters, which are slower still. */
@@ -82,6 +83,7 @@ static void MAP_OWN(step)(const void *parameters, int64_t columns, int64_t rows,
     const ferry_patch at[] = {patches[0], patches[1], patches[MAP_INPUTS]};
     for (int64_t row = 0; row < rows; row++) {
         int64_t column = 0;
+        FERRY_NO_VECTORS
         for (; column + MAP_OWN(FEW) <= columns; column += MAP_OWN(FEW))
             MAP_OWN(step_by)(&job, MAP_OWN(FEW), at, column, row);
         FERRY_NO_VECTORS

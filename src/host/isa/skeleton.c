@@ -174,8 +174,8 @@ static void choose_tiles(ferry_walk *walk, int64_t widest)
         walk->elements = has_strands ? FAR_TILE_BYTES / widest : FERRY_TILE_ELEMENTS;
         return;
     }
-    const int has_small_rows = is_plain && length > SHORT_ROW && length * widest < FERRY_LINE; /* two moves each */
-    const int buffers_pay = walk->streams || walk->plan->crossed || has_small_rows;
+    const int steps_well = walk->plan->type[0] == walk->plan->type[1] && widest >= 8; /* a few fill a vector */
+    const int buffers_pay = walk->streams || walk->plan->crossed || (is_plain && length >= LONG_ROW / 3 && !steps_well);
     walk->visit = buffers_pay || !m->loop->step ? map_tile : map_in_steps;
     walk->elements = FERRY_BUFFER_BYTES >> ferry_lowest_bit((unsigned)widest);
 }
