@@ -53,6 +53,7 @@ static void MAP_OWN(stream)(const void *parameters, int64_t count, void *out, co
 }
 
 /* A change of width gains nothing from a vector here, and 16 bytes are one already. */
+/* NOLINTNEXTLINE(misc-redundant-expression): for some loops the two types are one */
 enum { MAP_OWN(FEW) = sizeof(MAP_IN) == sizeof(MAP_OUT) && sizeof(MAP_IN) < 16 ? 4 : 1 };
 
 /* Moves a few elements of a row one by one, and computes them as one vector. A strided loop that is left to Clang
